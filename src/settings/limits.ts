@@ -1,0 +1,14 @@
+import { KustardError } from '../yaml/error.js';
+import type { Place } from '../yaml/source.js';
+import { LIMITS, type Limits, variableName } from './table.js';
+
+const UNITS = { bytes: ' bytes', seconds: ' s', count: '' };
+
+/** The refusal for input past a limit. `what` says what was too much, as in "the file is too large". */
+export function overLimit(what: string, name: keyof Limits, limit: number, place?: Place): KustardError {
+  return new KustardError(
+    `${what}: the limit ${name} is ${limit}${UNITS[LIMITS[name].type]}`,
+    place,
+    `The operator can raise it with ${variableName(name)} or --${name}.`,
+  );
+}

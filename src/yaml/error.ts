@@ -1,0 +1,16 @@
+import { NOWHERE, type Place, showPlace } from './source.js';
+
+/** A refusal of the user's input. Its message never holds a value of a Secret or an env file. */
+export class KustardError extends Error {
+  override readonly name = 'KustardError';
+  /** The entries that led to the failing kustomization, innermost first. */
+  readonly chain: Place[] = [];
+
+  constructor(
+    readonly reason: string,
+    readonly place: Place = NOWHERE,
+    readonly hint?: string | undefined,
+  ) {
+    super(place.source ? `${showPlace(place)}: ${reason}` : reason);
+  }
+}

@@ -1,0 +1,60 @@
+/** A text that was read. Nodes keep offsets into it; lines are counted only when a message needs one. */
+export interface Source {
+  /** The path shown to people, relative to the root. */
+  readonly name: string;
+  readonly text: string;
+  /** Set for text that is a value in another file, such as an inline patch: the place of its first character. */
+  readonly within?: Place | undefined;
+  /** Nothing of this text may be shown, as with an env file. */
+  readonly secret?: boolean | undefined;
+}
+
+/** A spot in a source. Every node is one. Values that kustard makes up have no source. */
+export interface Place {
+  readonly source: Source | undefined;
+  readonly offset: number;
+}
+
+export const NOWHERE: Place = { source: undefined, offset: 0 };
+
+export interface Location {
+  readonly file: string;
+  /** Counted from 1. */
+  readonly line: number;
+}
+
+const lineStartsOf = new WeakMap<Source, number[]>();
+
+function lineStarts(source: Source): number[] {
+  let starts = lineStartsOf.get(source);
+  if (!starts) {
+    starts = [0];
+    for (let at = source.text.indexOf('\n'); at >= 0; at = source.text.indexOf('\n', at + 1)) starts.push(at + 1);
+    lineStartsOf.set(source, starts);
+  }
+  return starts;
+}
+
+function lineAt(source: Source, offset: number): number {
+  const starts = lineStarts(source);
+  let [low, high] = [0, starts.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((starts[middle] as number) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function locate({ source, offset }: Place): Location | undefined {
+  if (!source) return undefined;
+  const line = lineAt(source, offset);
+  const outer = source.within && locate(source.within);
+  return outer ? { file: outer.file, line: outer.line + line - 1 } : { file: source.name, line };
+}
+
+/** `file:line`, or nothing for a value without a source. */
+export function showPlace(place: Place): string {
+  const location = locate(place);
+  return location ? `${location.file}:${location.line}` : '';
+}

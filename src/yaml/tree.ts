@@ -1,0 +1,171 @@
+import { NOWHERE, type Place, type Source } from './source.js';
+
+export type Node = Scalar | MapNode | ListNode;
+
+/** What a scalar means to kustomize's reader: `yes` and `1:30` are strings, `012` and `1_000` integers. */
+export type ScalarType = 'string' | 'int' | 'float' | 'bool' | 'null' | 'timestamp';
+
+/** How a scalar was written. A writer departs from it only where the meaning would change. */
+export type ScalarStyle = 'plain' | 'single' | 'double' | 'literal' | 'folded';
+
+/**
+ * How a later write into a scalar gets its type. It is apart from the style because kustomize forgets quotes
+ * that kustard keeps.
+ * - `quoted`: whatever is written becomes a string.
+ * - `typed`: a replacement keeps the scalar's type; a patch brings its own.
+ * - `loose`: a replacement's text decides the type.
+ */
+export type Typing = 'quoted' | 'typed' | 'loose';
+
+/** Marks a stretch of a scalar's text as the name of an object that may still be renamed. */
+export interface NameLink {
+  readonly start: number;
+  readonly end: number;
+  readonly object: object;
+}
+
+export class Scalar implements Place {
+  readonly kind = 'scalar';
+
+  constructor(
+    /** A string's value, or any other type's spelling (`0x10`, `1.10`, `~`, or nothing for an empty null). */
+    readonly text: string,
+    readonly type: ScalarType,
+    readonly style: ScalarStyle,
+    readonly source: Source | undefined,
+    readonly offset: number,
+    readonly typing: Typing = style === 'plain' ? 'typed' : 'quoted',
+    readonly links: readonly NameLink[] | undefined = undefined,
+  ) {}
+}
+
+/** Keys are text, whatever they looked like: `5432` and `"5432"` are one key. */
+export class MapNode implements Place {
+  readonly kind = 'map';
+
+  constructor(
+    readonly keys: readonly string[],
+    readonly values: readonly Node[],
+    readonly source: Source | undefined,
+    readonly offset: number,
+    /** Written as `{…}`. */
+    readonly flow: boolean = false,
+    /** Where each key stands. Only a map that is as it was read has them. */
+    readonly keyOffsets: readonly number[] | undefined = undefined,
+    /** The keys that were written in quotes. */
+    readonly quotedKeys: ReadonlyMap<string, 'single' | 'double'> | undefined = undefined,
+  ) {}
+
+  get(key: string): Node | undefined {
+    const index = this.keys.indexOf(key);
+    return index < 0 ? undefined : this.values[index];
+  }
+
+  placeOf(key: string): Place {
+    const index = this.keys.indexOf(key);
+    const offset = this.keyOffsets?.[index];
+    return offset === undefined ? (this.values[index] ?? this) : { source: this.source, offset };
+  }
+
+  /** The same map with other contents. */
+  withEntries(keys: readonly string[], values: readonly Node[]): MapNode {
+    const keyOffsets = keys === this.keys ? this.keyOffsets : undefined;
+    return new MapNode(keys, values, this.source, this.offset, this.flow, keyOffsets, this.quotedKeys);
+  }
+
+  /** A new key goes last. */
+  set(key: string, value: Node): MapNode {
+    const index = this.keys.indexOf(key);
+    if (index < 0) return this.withEntries([...this.keys, key], [...this.values, value]);
+    return this.values[index] === value ? this : this.withEntries(this.keys, this.values.with(index, value));
+  }
+
+  delete(key: string): MapNode {
+    const index = this.keys.indexOf(key);
+    return index < 0 ? this : this.withEntries(this.keys.toSpliced(index, 1), this.values.toSpliced(index, 1));
+  }
+
+  /** Returns this very map when no value changes. */
+  map(change: (value: Node, key: string) => Node): MapNode {
+    const values = mapShared(this.values, (value, index) => change(value, this.keys[index] as string));
+    return values === this.values ? this : this.withEntries(this.keys, values);
+  }
+
+  entries(): [string, Node][] {
+    return this.keys.map((key, index) => [key, this.values[index] as Node]);
+  }
+}
+
+export class ListNode implements Place {
+  readonly kind = 'list';
+
+  constructor(
+    readonly items: readonly Node[],
+    readonly source: Source | undefined,
+    readonly offset: number,
+    /** Written as `[…]`. */
+    readonly flow: boolean = false,
+  ) {}
+
+  withItems(items: readonly Node[]): ListNode {
+    return items === this.items ? this : new ListNode(items, this.source, this.offset, this.flow);
+  }
+
+  /** Returns this very list when no item changes. */
+  map(change: (item: Node, index: number) => Node): ListNode {
+    return this.withItems(mapShared(this.items, change));
+  }
+}
+
+function mapShared(nodes: readonly Node[], change: (node: Node, index: number) => Node): readonly Node[] {
+  let changed: Node[] | undefined;
+  for (let index = 0; index < nodes.length; index++) {
+    const node = nodes[index] as Node;
+    const next = change(node, index);
+    if (next === node) continue;
+    changed ??= nodes.slice();
+    changed[index] = next;
+  }
+  return changed ?? nodes;
+}
+
+export function stringNode(text: string, place: Place = NOWHERE, style: ScalarStyle = 'plain'): Scalar {
+  return new Scalar(text, 'string', style, place.source, place.offset);
+}
+
+export function mapNode(entries: readonly (readonly [string, Node])[] = [], place: Place = NOWHERE): MapNode {
+  const keys = entries.map(([key]) => key);
+  const values = entries.map(([, value]) => value);
+  return new MapNode(keys, values, place.source, place.offset);
+}
+
+export function listNode(items: readonly Node[] = [], place: Place = NOWHERE): ListNode {
+  return new ListNode(items, place.source, place.offset);
+}
+
+export function isNull(node: Node | undefined): boolean {
+  return node?.kind === 'scalar' && node.type === 'null';
+}
+
+/** The node at a path of map keys. */
+export function nodeAt(node: Node | undefined, ...keys: string[]): Node | undefined {
+  let found = node;
+  for (const key of keys) found = found?.kind === 'map' ? found.get(key) : undefined;
+  return found;
+}
+
+/** A scalar's text. Null, a map, a list and a missing node have none. */
+export function textOf(node: Node | undefined): string {
+  return node?.kind === 'scalar' && node.type !== 'null' ? node.text : '';
+}
+
+/** A list's items. Any other node has none. */
+export function itemsOf(node: Node | undefined): readonly Node[] {
+  return node?.kind === 'list' ? node.items : [];
+}
+
+/** Changes every scalar below a node, and copies only the paths to those that changed. */
+export function mapScalars<T extends Node>(node: T, change: (scalar: Scalar) => Scalar): T {
+  const visit = (child: Node): Node => (child.kind === 'scalar' ? change(child) : child.map(visit));
+  return visit(node) as T;
+}
