@@ -210,6 +210,12 @@ export const SIDECAR_SETTINGS = {
     title: 'Discovery',
     help: 'Which kustomizations discovery matches. auto is marked under serve, and requested under the stock server.',
   },
+  'plugin-sockets': {
+    type: 'switch',
+    default: true,
+    title: 'Plugin sockets',
+    help: "Whether serve opens the plugin's sockets. Without them it is a stand-alone preview service.",
+  },
   'http-host': { type: 'text', default: '127.0.0.1', title: 'HTTP address', help: 'Where serve listens for HTTP.' },
   'http-port': { type: 'count', default: 8086, title: 'HTTP port', help: 'The port for probes, metrics and previews.' },
   workers: {
@@ -217,6 +223,12 @@ export const SIDECAR_SETTINGS = {
     default: 0,
     title: 'Workers',
     help: "How many builds run at once. 0 follows the container's CPU limit.",
+  },
+  'worker-memory': {
+    type: 'bytes',
+    default: 512 * MIB,
+    title: 'Worker memory',
+    help: "The most that a worker's heap, and the files that it keeps from one archive, may each take.",
   },
   'max-queue': { type: 'count', default: 100, title: 'Queue', help: 'How many requests may wait for a worker.' },
   'parse-cache-size': {
