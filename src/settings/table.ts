@@ -228,7 +228,7 @@ export const SIDECAR_SETTINGS = {
     type: 'bytes',
     default: 512 * MIB,
     title: 'Worker memory',
-    help: "The most that a worker's heap, and the files that it keeps from one archive, may each take.",
+    help: "The largest heap that one worker may use.",
   },
   'max-queue': { type: 'count', default: 100, title: 'Queue', help: 'How many requests may wait for a worker.' },
   'parse-cache-size': {
