@@ -1,0 +1,81 @@
+# Values for the official argo-cd chart that add kustard to the repo-server. Pass the image with
+# --set kustard.image=…. Helm replaces lists, so if your values have either of these two, join them by hand.
+repoServer:
+  extraContainers:
+    - name: kustard
+      image: '{{ required "set kustard.image" (.Values.kustard).image }}'
+      imagePullPolicy: IfNotPresent
+      args: [serve]
+      # The kustard chart makes this ConfigMap. Without it every setting has its default.
+      envFrom:
+        - configMapRef:
+            name: kustard-settings
+            optional: true
+      env:
+        - name: KUSTARD_CACHE_DIR
+          value: /var/cache/kustard
+        - name: KUSTARD_HTTP_HOST
+          value: 0.0.0.0
+        - name: KUSTARD_HTTP_PORT
+          value: "8086"
+        - name: ARGOCD_GRPC_MAX_SIZE_MB
+          valueFrom:
+            configMapKeyRef:
+              name: argocd-cmd-params-cm
+              key: reposerver.grpc.max.size
+              optional: true
+      ports:
+        - name: kustard-http
+          containerPort: 8086
+      readinessProbe:
+        httpGet:
+          path: /readyz
+          port: kustard-http
+        periodSeconds: 5
+        timeoutSeconds: 5
+      livenessProbe:
+        httpGet:
+          path: /healthz
+          port: kustard-http
+        periodSeconds: 20
+        timeoutSeconds: 5
+      # The pause lets traffic leave the pod before kustard does.
+      lifecycle:
+        preStop:
+          exec:
+            command: [sleep, "5"]
+      # The CPU limit sets the number of workers.
+      resources:
+        requests:
+          cpu: 100m
+          memory: 256Mi
+        limits:
+          cpu: "2"
+          memory: 2Gi
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        readOnlyRootFilesystem: true
+        allowPrivilegeEscalation: false
+        capabilities:
+          drop: [ALL]
+        seccompProfile:
+          type: RuntimeDefault
+      volumeMounts:
+        - name: plugins
+          mountPath: /home/argocd/cmp-server/plugins
+        - name: var-files
+          mountPath: /var/run/argocd
+          readOnly: true
+        - name: ssh-known-hosts
+          mountPath: /app/config/ssh
+        # Never the repo-server's own /tmp, which holds every repository's checkout.
+        - name: kustard-tmp
+          mountPath: /tmp
+        - name: kustard-cache
+          mountPath: /var/cache/kustard
+  volumes:
+    - name: kustard-tmp
+      emptyDir: {}
+    - name: kustard-cache
+      emptyDir: {}

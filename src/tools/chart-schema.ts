@@ -1,0 +1,71 @@
+// Prints the chart's values.schema.json. Its `settings` come from the settings table.
+import { z } from 'zod';
+import { APP_SETTINGS, OPERATOR_SETTINGS, type SettingDefinition } from '../settings/table.js';
+
+const count = z.int().min(0);
+const labels = z.record(z.string(), z.string());
+const object = z.looseObject({});
+const objects = z.array(object);
+const container = { resources: object, env: objects, volumeMounts: objects, volumes: objects };
+
+function settingSchema(setting: SettingDefinition): z.ZodType {
+  switch (setting.type) {
+    case 'switch':
+      return z.boolean();
+    case 'choice':
+      return z.enum(setting.choices);
+    case 'text':
+      return z.string();
+    case 'list':
+      // The variable is comma-separated, so an item with a comma would become two.
+      return z.array(z.string().regex(/^[^,]+$/));
+    case 'bytes':
+      return z.union([count, z.string().regex(/^\d+(Ki|Mi|Gi)?$/)]);
+    default:
+      return count;
+  }
+}
+
+const settings = Object.entries<SettingDefinition>({ ...APP_SETTINGS, ...OPERATOR_SETTINGS }).map(
+  ([name, setting]) => [name, settingSchema(setting).describe(setting.help).optional()] as const,
+);
+
+const values = z.strictObject({
+  // Helm passes this to a chart that is another's dependency.
+  global: object.optional(),
+  output: z.enum(['manifests', 'argo-cd-values', 'patch']),
+  image: z.strictObject({
+    repository: z.string().min(1),
+    tag: z.string(),
+    digest: z.string().regex(/^(sha256:[0-9a-f]{64})?$/),
+    pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
+  }),
+  settings: z.strictObject(Object.fromEntries(settings)),
+  securityContext: object,
+  sidecar: z.strictObject({ mode: z.enum(['serve', 'stock']), gitCredentials: z.boolean(), ...container }),
+  metrics: z.strictObject({
+    podLabels: labels.meta({ minProperties: 1 }),
+    podMonitor: z.strictObject({ enabled: z.boolean(), interval: z.string().regex(/^(\d+(ms|s|m|h))+$/), labels }),
+    alerts: z.strictObject({
+      enabled: z.boolean(),
+      labels,
+      errorRatio: z.number().min(0).max(1),
+      slowSeconds: z.number().positive(),
+    }),
+    networkPolicy: z.strictObject({ enabled: z.boolean(), from: objects.min(1) }),
+  }),
+  preview: z.strictObject({
+    enabled: z.boolean(),
+    existingSecret: z.string(),
+    token: z.string(),
+    replicas: count,
+    ...container,
+    imagePullSecrets: objects,
+    podAnnotations: labels,
+    nodeSelector: labels,
+    tolerations: objects,
+    affinity: object,
+  }),
+});
+
+console.log(JSON.stringify(z.toJSONSchema(values, { target: 'draft-7' }), null, 2));
