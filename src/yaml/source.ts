@@ -25,22 +25,24 @@ export interface Location {
 
 const lineStartsOf = new WeakMap<Source, number[]>();
 
-function lineStarts(source: Source): number[] {
+/** Where each line begins. A line ends with LF, CRLF or a lone CR. */
+export function lineStarts(source: Source): number[] {
   let starts = lineStartsOf.get(source);
   if (!starts) {
     starts = [0];
-    for (let at = source.text.indexOf('\n'); at >= 0; at = source.text.indexOf('\n', at + 1)) starts.push(at + 1);
+    const lineEnd = /\r\n?|\n/g;
+    while (lineEnd.test(source.text)) starts.push(lineEnd.lastIndex);
     lineStartsOf.set(source, starts);
   }
   return starts;
 }
 
-function lineAt(source: Source, offset: number): number {
-  const starts = lineStarts(source);
-  let [low, high] = [0, starts.length];
+/** How many of some rising offsets are at or before this one. */
+export function countUpTo(offsets: readonly number[], offset: number): number {
+  let [low, high] = [0, offsets.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if ((starts[middle] as number) <= offset) low = middle + 1;
+    if ((offsets[middle] as number) <= offset) low = middle + 1;
     else high = middle;
   }
   return low;
@@ -48,7 +50,7 @@ function lineAt(source: Source, offset: number): number {
 
 export function locate({ source, offset }: Place): Location | undefined {
   if (!source) return undefined;
-  const line = lineAt(source, offset);
+  const line = countUpTo(lineStarts(source), offset);
   const outer = source.within && locate(source.within);
   return outer ? { file: outer.file, line: outer.line + line - 1 } : { file: source.name, line };
 }

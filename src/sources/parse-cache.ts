@@ -1,0 +1,56 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { ParseCache, ParsedFile } from '../build/request.js';
+import type { Node } from '../yaml/tree.js';
+
+/** Heap that a node takes with its share of keys and arrays, as measured on real manifests. */
+const BYTES_PER_NODE = 160;
+const BYTES_PER_FILE = 500;
+
+export interface CountingParseCache extends ParseCache {
+  readonly hits: number;
+  readonly misses: number;
+  /** An estimate of the memory that the kept files take. */
+  readonly bytes: number;
+}
+
+/** Keeps the files that were used last, within about `maxBytes` of memory. A file that fails to parse is not kept. */
+export function createParseCache(maxBytes: number): CountingParseCache {
+  const files = new LRUCache<string, ParsedFile>({
+    maxSize: Math.max(1, Math.floor(maxBytes)),
+    sizeCalculation: sizeOf,
+  });
+  const cache = {
+    hits: 0,
+    misses: 0,
+    get bytes(): number {
+      return files.calculatedSize;
+    },
+    documents(name: string, bytes: Uint8Array, parse: () => ParsedFile): ParsedFile {
+      const key = createHash('sha256').update(`${name.length}:${name}`).update(bytes).digest('base64');
+      const kept = files.get(key);
+      if (kept) {
+        cache.hits++;
+        return kept;
+      }
+      cache.misses++;
+      const parsed = parse();
+      files.set(key, parsed);
+      return parsed;
+    },
+  };
+  return cache;
+}
+
+/** The text counts twice, as some values are copies of it. */
+function sizeOf({ source, documents }: ParsedFile): number {
+  return BYTES_PER_FILE + 2 * source.text.length + BYTES_PER_NODE * countNodes(documents);
+}
+
+function countNodes(nodes: readonly Node[]): number {
+  let count = nodes.length;
+  for (const node of nodes) {
+    if (node.kind !== 'scalar') count += countNodes(node.kind === 'map' ? node.values : node.items);
+  }
+  return count;
+}

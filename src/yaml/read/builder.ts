@@ -1,0 +1,204 @@
+import { KustardError } from '../error.js';
+import { resolvePlain } from '../scalars.js';
+import { countUpTo, type Place, type Source } from '../source.js';
+import { ListNode, MapNode, type Node, Scalar, type ScalarStyle } from '../tree.js';
+import { FAULTS, type Fault } from './faults.js';
+import { intern } from './intern.js';
+import { hasRepeats, withMerged, withoutRepeats } from './maps.js';
+import { isQuotedByReprint, reprintFolded, withTag } from './values.js';
+
+type Limit = 'max-nesting' | 'max-alias-nodes';
+
+export interface ReadOptions {
+  readonly maxNesting?: number | undefined;
+  /** How many values aliases may add. Long text counts as several. */
+  readonly maxAliasNodes?: number | undefined;
+  /** Throws the error for a limit that was passed. */
+  readonly onLimit?: ((name: Limit, place: Place) => never) | undefined;
+  /** Takes the errors for text that kustomize passes over in a kustomization. Reading then goes on as it does there. */
+  readonly onSkipped?: ((error: KustardError) => void) | undefined;
+  /**
+   * For a text that is not a resource, such as a kustomization. kustomize prints each resource and reads it again,
+   * which changes a few values: `{a: }` holds an empty string, and some `>` blocks gain a line. This leaves that out.
+   */
+  readonly asWritten?: boolean | undefined;
+}
+
+/** What a node adds to a tree each time an alias repeats it. */
+interface Extent {
+  readonly nodes: number;
+  readonly depth: number;
+}
+
+const CHARACTERS_PER_NODE = 32;
+/** Trees are walked by recursion, so no setting may allow more than the call stack does. */
+const DEEPEST = 1000;
+
+/** Gives meaning to what a reader finds: types, tags, aliases, merges, repeated keys and limits. */
+export class TreeBuilder {
+  /** Where characters were taken out of the stream before reading, such as the CR of each CRLF. */
+  readonly removed: number[] = [];
+  readonly maxNesting: number;
+  private start = 0;
+  private depth = 0;
+  private aliasNodes = 0;
+  private readonly anchors = new Map<string, Node | undefined>();
+  private readonly extents = new Map<Node, Extent>();
+  /** Held until the document is read, as a second reader may go over it again. */
+  private skipped: KustardError[] = [];
+  // The entries of all open collections. Cutting each one's off the end gives arrays with no spare room.
+  private readonly keys: string[] = [];
+  private readonly keyOffsets: number[] = [];
+  private readonly values: Node[] = [];
+  private readonly quotedKeys: (Map<string, 'single' | 'double'> | undefined)[] = [];
+
+  constructor(
+    readonly source: Source,
+    private readonly options: ReadOptions,
+  ) {
+    this.maxNesting = Math.min(options.maxNesting ?? 200, DEEPEST);
+  }
+
+  /** Offsets now count from `start`. */
+  startDocument(start: number): void {
+    this.start = start;
+    this.depth = this.keys.length = this.keyOffsets.length = this.values.length = 0;
+    this.skipped = [];
+    this.anchors.clear();
+  }
+
+  endDocument(): void {
+    for (const error of this.skipped) this.options.onSkipped?.(error);
+    this.startDocument(0);
+  }
+
+  private offset(at: number): number {
+    const offset = this.start + at;
+    return this.removed.length === 0 ? offset : offset + countUpTo(this.removed, offset);
+  }
+
+  place(at: number): Place {
+    return { source: this.source, offset: this.offset(at) };
+  }
+
+  fault(name: Fault, at: number): KustardError {
+    return faultAt(name, this.place(at));
+  }
+
+  /** Reports text outside any document that kustomize passes over. */
+  skip(error: KustardError): void {
+    if (!this.options.onSkipped) throw error;
+    this.options.onSkipped(error);
+  }
+
+  /** The same within a document. */
+  skipLater(error: KustardError): void {
+    if (!this.options.onSkipped) throw error;
+    this.skipped.push(error);
+  }
+
+  passLimit(name: Limit, at: number): never {
+    this.options.onLimit?.(name, this.place(at));
+    const cause = name === 'max-nesting' ? 'maps and lists nest too deeply' : 'aliases add too many values';
+    throw new KustardError(`${cause}, past the limit ${name}`, this.place(at));
+  }
+
+  plain(text: string, at: number, inFlow: boolean): Scalar {
+    let type = resolvePlain(text);
+    if (inFlow && type !== 'string' && !this.options.asWritten && isQuotedByReprint(text)) type = 'string';
+    return new Scalar(text, type, 'plain', this.source, this.offset(at));
+  }
+
+  string(text: string, style: ScalarStyle, at: number): Scalar {
+    const value = style === 'folded' && !this.options.asWritten ? reprintFolded(text) : text;
+    return new Scalar(value, 'string', style, this.source, this.offset(at));
+  }
+
+  tagged(node: Node, tag: string | undefined): Node {
+    if (tag === undefined || node.kind !== 'scalar') return node;
+    const scalar = withTag(node, tag);
+    if (!scalar) throw faultAt('tag', node);
+    return scalar;
+  }
+
+  /** Without a node, the anchor is one whose value is still being read, which no alias may name. */
+  anchor(name: string | undefined, node?: Node): void {
+    if (name !== undefined) this.anchors.set(name, node);
+  }
+
+  alias(name: string, at: number): Node {
+    const node = this.anchors.get(name);
+    if (!node) throw this.fault('unknownAlias', at);
+    const { nodes, depth } = this.extentOf(node);
+    this.aliasNodes += nodes;
+    if (this.aliasNodes > (this.options.maxAliasNodes ?? 1_000_000)) this.passLimit('max-alias-nodes', at);
+    if (this.depth + depth > this.maxNesting) this.passLimit('max-nesting', at);
+    return node;
+  }
+
+  private extentOf(node: Node): Extent {
+    if (node.kind === 'scalar') return { nodes: 1 + Math.floor(node.text.length / CHARACTERS_PER_NODE), depth: 0 };
+    const known = this.extents.get(node);
+    if (known) return known;
+    const extent = { nodes: 1, depth: 1 };
+    for (const key of node.kind === 'map' ? node.keys : [])
+      extent.nodes += Math.floor(key.length / CHARACTERS_PER_NODE);
+    for (const child of node.kind === 'map' ? node.values : node.items) {
+      const { nodes, depth } = this.extentOf(child);
+      extent.nodes += nodes;
+      extent.depth = Math.max(extent.depth, depth + 1);
+    }
+    this.extents.set(node, extent);
+    return extent;
+  }
+
+  /** Starts a map or a list. The result is the mark that closes it. */
+  open(at: number): number {
+    this.quotedKeys[this.depth] = undefined;
+    if (++this.depth > this.maxNesting) this.passLimit('max-nesting', at);
+    return this.values.length;
+  }
+
+  key(text: string, style: ScalarStyle, at: number): void {
+    const key = intern(text);
+    this.keys.push(key);
+    this.keyOffsets.push(this.offset(at));
+    if (style === 'plain') return;
+    const quoted = this.quotedKeys[this.depth - 1] ?? new Map();
+    this.quotedKeys[this.depth - 1] = quoted.set(key, style === 'single' ? style : 'double');
+  }
+
+  add(value: Node): void {
+    this.values.push(value);
+  }
+
+  /** Brackets are the only way to write an empty collection, so they are no style that later entries should keep. */
+  closeList(mark: number, at: number, flow: boolean): ListNode {
+    this.depth--;
+    const items = this.values.splice(mark);
+    return new ListNode(items, this.source, this.offset(at), flow && items.length > 0);
+  }
+
+  closeMap(mark: number, at: number, flow: boolean): MapNode {
+    const quotedKeys = this.quotedKeys[--this.depth];
+    const values = this.values.splice(mark);
+    const first = this.keys.length - values.length;
+    const keys = this.keys.splice(first);
+    const offsets = this.keyOffsets.splice(first);
+    let map = new MapNode(keys, values, this.source, this.offset(at), flow && keys.length > 0, offsets, quotedKeys);
+    if (hasRepeats(keys)) map = withoutRepeats(map, (error) => this.skipLater(error));
+    return keys.includes('<<') && !quotedKeys?.has('<<') ? merged(map) : map;
+  }
+}
+
+function merged(map: MapNode): MapNode {
+  const value = map.get('<<') as Node;
+  const bases = value.kind === 'list' ? value.items : [value];
+  if (!bases.every((base) => base.kind === 'map')) throw faultAt('merge', map.placeOf('<<'));
+  return withMerged(map, bases);
+}
+
+function faultAt(name: Fault, place: Place): KustardError {
+  const [reason, hint]: readonly [string, string?] = FAULTS[name];
+  return new KustardError(reason, place, hint);
+}

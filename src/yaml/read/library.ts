@@ -1,0 +1,93 @@
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
+import type { Node, ScalarStyle } from '../tree.js';
+import type { TreeBuilder } from './builder.js';
+import type { Fault } from './faults.js';
+import type { DocumentText } from './stream.js';
+
+const STYLES: Record<Yaml.Scalar.Type, ScalarStyle> = {
+  PLAIN: 'plain',
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_LITERAL: 'literal',
+  BLOCK_FOLDED: 'folded',
+};
+
+/** The package's own messages may quote the text. */
+const FAULTS_BY_CODE: Partial<Record<Yaml.ErrorCode, Fault>> = {
+  ALIAS_PROPS: 'properties',
+  BAD_DQ_ESCAPE: 'escape',
+  BAD_INDENT: 'indent',
+  BAD_SCALAR_START: 'reserved',
+  BLOCK_AS_IMPLICIT_KEY: 'colon',
+  MULTILINE_IMPLICIT_KEY: 'noColon',
+  MULTIPLE_ANCHORS: 'properties',
+  MULTIPLE_TAGS: 'properties',
+  TAB_AS_INDENT: 'tab',
+};
+
+let loaded: typeof Yaml | undefined;
+
+/** Loading `yaml` takes longer than building a small application, so it waits for its first use. */
+export function yamlLibrary(): typeof Yaml {
+  loaded ??= createRequire(import.meta.url)('yaml') as typeof Yaml;
+  return loaded;
+}
+
+export function styleOfScalar(scalar: Yaml.Scalar): ScalarStyle {
+  return STYLES[scalar.type ?? 'PLAIN'];
+}
+
+/** Reads a document with the `yaml` package, which knows all of the syntax. */
+export function readWithLibrary({ text, start }: DocumentText, builder: TreeBuilder): Node {
+  builder.startDocument(start);
+  const composer = new (yamlLibrary().Composer)({ schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false });
+  const [document] = composer.compose(tokens(text, builder), true, text.length);
+  const error = document?.errors[0];
+  if (error) throw builder.fault(FAULTS_BY_CODE[error.code] ?? 'other', error.pos[0]);
+  return convert(document?.contents ?? null, 0, false, builder);
+}
+
+/** Feeds the parser piece by piece, to stop at deep nesting before it costs memory or the call stack. */
+function* tokens(text: string, builder: TreeBuilder): Generator<Yaml.CST.Token> {
+  const { Lexer, Parser } = yamlLibrary();
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    // Besides the collections, the stack holds the document and a scalar.
+    if (parser.stack.length > builder.maxNesting + 2) builder.passLimit('max-nesting', parser.offset);
+  }
+  yield* parser.end();
+}
+
+function convert(node: Yaml.ParsedNode | null, near: number, inFlow: boolean, builder: TreeBuilder): Node {
+  if (!node) return builder.plain('', near, inFlow);
+  if (yamlLibrary().isAlias(node)) return builder.alias(node.source, node.range[0]);
+  builder.anchor(node.anchor);
+  const converted = builder.tagged(content(node, inFlow, builder), node.tag);
+  builder.anchor(node.anchor, converted);
+  return converted;
+}
+
+function content(node: Exclude<Yaml.ParsedNode, Yaml.Alias>, inFlow: boolean, builder: TreeBuilder): Node {
+  const { isScalar, isSeq } = yamlLibrary();
+  const at = node.range[0];
+  if (isScalar(node)) {
+    const style = styleOfScalar(node);
+    return style === 'plain' ? builder.plain(node.source, at, inFlow) : builder.string(node.source, style, at);
+  }
+  const flow = node.flow === true;
+  const mark = builder.open(at);
+  if (isSeq(node)) {
+    for (const item of node.items) builder.add(convert(item, at, flow, builder));
+    return builder.closeList(mark, at, flow);
+  }
+  for (const pair of node.items) {
+    const keyAt = pair.key?.range[0] ?? at;
+    const key = convert(pair.key, at, flow, builder);
+    if (key.kind !== 'scalar') throw builder.fault('complexKey', keyAt);
+    builder.key(key.text, key.style, keyAt);
+    builder.add(convert(pair.value, keyAt, flow, builder));
+  }
+  return builder.closeMap(mark, at, flow);
+}

@@ -1,0 +1,67 @@
+import { KustardError } from '../error.js';
+import { locate } from '../source.js';
+import { MapNode, type Node } from '../tree.js';
+
+/** Up to this many keys, comparing each pair is faster than hashing. */
+const FEW_KEYS = 12;
+/** Anything else may be a piece of a value that lost its quotes. */
+const SHOWN_KEY = /^[\w./$<-]{1,100}$/;
+
+interface Entry {
+  readonly value: Node;
+  readonly offset: number;
+}
+
+export function hasRepeats(keys: readonly string[]): boolean {
+  if (keys.length > FEW_KEYS) return new Set(keys).size < keys.length;
+  for (let index = 1; index < keys.length; index++) {
+    for (let earlier = 0; earlier < index; earlier++) if (keys[earlier] === keys[index]) return true;
+  }
+  return false;
+}
+
+function entryAt(map: MapNode, index: number): Entry {
+  return { value: map.values[index] as Node, offset: map.keyOffsets?.[index] ?? map.offset };
+}
+
+function rebuild(map: MapNode, entries: ReadonlyMap<string, Entry>, quotedKeys = map.quotedKeys): MapNode {
+  const values = [...entries.values()].map(({ value }) => value);
+  const offsets = [...entries.values()].map(({ offset }) => offset);
+  return new MapNode([...entries.keys()], values, map.source, map.offset, map.flow, offsets, quotedKeys);
+}
+
+/** Reports each repeated key, and keeps its last value. */
+export function withoutRepeats(map: MapNode, report: (error: KustardError) => void): MapNode {
+  const { source } = map;
+  const entries = new Map<string, Entry>();
+  map.keys.forEach((key, index) => {
+    const [entry, earlier] = [entryAt(map, index), entries.get(key)];
+    entries.set(key, entry);
+    if (!earlier) return;
+    const subject = SHOWN_KEY.test(key) && !source?.secret ? `the key ${key}` : 'this key';
+    const reason = `${subject} is repeated; it is also on line ${locate({ source, offset: earlier.offset })?.line}`;
+    const hint = key === 'apiVersion' ? 'Put a line with --- between two objects.' : 'Join the two, or remove one.';
+    report(new KustardError(reason, { source, offset: entry.offset }, hint));
+  });
+  return rebuild(map, entries);
+}
+
+/** Puts the entries of `bases` in the place of the `<<` key. The map's own keys win, and then the earlier base. */
+export function withMerged(map: MapNode, bases: readonly MapNode[]): MapNode {
+  const own = new Set(map.keys);
+  const entries = new Map<string, Entry>();
+  const quotedKeys = new Map(map.quotedKeys);
+  const inherit = (base: MapNode): void => {
+    base.keys.forEach((key, index) => {
+      if (own.has(key) || entries.has(key)) return;
+      entries.set(key, entryAt(base, index));
+      const style = base.quotedKeys?.get(key);
+      if (style) quotedKeys.set(key, style);
+    });
+  };
+  map.keys.forEach((key, index) => {
+    if (key === '<<') bases.forEach(inherit);
+    else entries.set(key, entryAt(map, index));
+  });
+  return rebuild(map, entries, quotedKeys.size > 0 ? quotedKeys : undefined);
+}
