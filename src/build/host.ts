@@ -20,9 +20,79 @@ export interface Remotes {
   download(url: string, place: Place): Promise<Uint8Array>;
 }
 
+/** A chart in a chart repository or an OCI registry. */
+export interface RemoteChart {
+  readonly repo: string;
+  readonly name: string;
+  /** Exact, a range, or empty for the latest. */
+  readonly version: string;
+  readonly devel: boolean;
+  /** Registry logins that the kustomization brings: `registry/config.json` in its `configHome`. */
+  readonly logins: Uint8Array | undefined;
+}
+
+/** A folder in a tree. */
+export interface Folder {
+  readonly files: FileTree;
+  readonly path: string;
+}
+
+/** One run of `helm template`. Empty texts and lists leave the choice to the operator, and then to helm. */
+export interface Release {
+  readonly chart: Folder;
+  /** The contents of the values files, weakest first. */
+  readonly values: readonly Uint8Array[];
+  readonly releaseName: string;
+  readonly nameTemplate: string;
+  readonly namespace: string;
+  readonly kubeVersion: string;
+  readonly apiVersions: readonly string[];
+  readonly includeCRDs: boolean;
+  readonly skipHooks: boolean;
+  readonly skipTests: boolean;
+  readonly debug: boolean;
+}
+
+export interface Helm {
+  pull(chart: RemoteChart, place: Place): Promise<Folder>;
+  /** What helm prints. */
+  template(release: Release, place: Place): Promise<Uint8Array>;
+}
+
+interface ProgramCall {
+  /** The kustomization's folder, where the program runs. */
+  readonly folder: Folder;
+  readonly args: readonly string[];
+  readonly input: string;
+  /** Values to blank out of what a failing program says. */
+  readonly secrets: readonly string[];
+}
+
+export interface FunctionCall extends ProgramCall {
+  /** A name on `PATH`, an absolute path, or a path from `folder`. */
+  readonly command: string;
+  readonly env: ReadonlyMap<string, string>;
+}
+
+export interface PluginCall extends ProgramCall {
+  readonly apiVersion: string;
+  readonly kind: string;
+  /** The plugin's configuration as YAML. */
+  readonly config: string;
+}
+
+/** Each method gives what the program prints. */
+export interface Programs {
+  runFunction(call: FunctionCall, place: Place): Promise<Uint8Array>;
+  /** Runs an exec plugin from kustomize's plugin folder. */
+  runPlugin(call: PluginCall, place: Place): Promise<Uint8Array>;
+}
+
 /** All that a build may do beyond reading its files. What is absent is refused. */
 export interface Host {
   readonly remotes?: Remotes | undefined;
+  readonly helm?: Helm | undefined;
+  readonly programs?: Programs | undefined;
 }
 
 /** Whether kustomize would try an entry as a git repository or a download. */
@@ -32,8 +102,18 @@ export function looksRemote(entry: string): boolean {
 
 /** A URL as messages may show it: without a user, a password or a query's secrets. */
 export function showUrl(url: string): string {
-  return url
-    .replace(/^((?:git::)?(?!ssh:)[a-z][a-z0-9+.-]*:\/\/)[^/]*@/i, '$1')
-    .replace(/^((?:git::)?ssh:\/\/[^/:@]*):[^/]*@/i, '$1@')
-    .replace(/([?&](?!(?:ref|version|timeout|submodules)=)[^=&]*=)[^&]*/g, '$1***');
+  const [, prefix = '', rest = url] = /^((?:git::)?[a-z][a-z0-9+.-]*:\/\/)(.*)$/is.exec(url) ?? [];
+  const authority = rest.split('/', 1)[0] as string;
+  // A password with a bare `/` or `?` makes a broken URL, and is a password all the same.
+  const broken = /:(?!\d*$)[^@\]]*$/.test(authority);
+  const at = prefix ? (broken ? rest : authority).lastIndexOf('@') : -1;
+  const user = at >= 0 && /ssh:\/\/$/i.test(prefix) ? `${rest.slice(0, at).split(':', 1)[0]}@` : '';
+  const [address = '', ...query] = rest.slice(at + 1).split('?');
+  const fields = query
+    .join('?')
+    .split('&')
+    .map((field) =>
+      /^(ref|version|timeout|submodules)=|^$/.test(field) ? field : `${/^[^=]*=/.exec(field) ?? ''}***`,
+    );
+  return prefix + user + address + (query.length > 0 ? `?${fields.join('&')}` : '');
 }

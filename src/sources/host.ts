@@ -1,28 +1,59 @@
-import type { Checkout, Host, Remotes } from '../build/host.js';
+import type { Checkout, Helm, Host, Programs, Remotes } from '../build/host.js';
 import { KustardError } from '../yaml/error.js';
-import type { HostOptions } from './session.js';
+import { NOWHERE, type Place } from '../yaml/source.js';
+import type { HostOptions } from './options.js';
+import type { GitSource } from './remotes.js';
+import type { Session } from './session.js';
 
-export type { HostOptions };
-
-/** A repository and a revision given apart, as in an Application's source. */
-export interface GitSource {
-  readonly repoUrl: string;
-  /** A branch, tag or commit. The default is `HEAD`. */
-  readonly revision?: string | undefined;
-  readonly path?: string | undefined;
-}
+export type { GitSource, HostOptions };
 
 export interface OpenHost extends Host {
   readonly remotes: Remotes;
+  readonly helm: Helm;
+  readonly programs: Programs;
   checkout(source: GitSource): Promise<Checkout>;
   /** Stops what still runs and removes the build's scratch files. Checkouts cannot be read afterwards. */
   close(): Promise<void>;
 }
 
-/** Git, HTTP, Helm and functions for one build. */
-export function createHost(_options: HostOptions): OpenHost {
-  const refuse = async (): Promise<never> => {
-    throw new KustardError('remote sources are not supported yet');
+/** Git, HTTP, Helm and functions for one build. Each part loads when it is first used. */
+export function createHost(options: HostOptions): OpenHost {
+  let opened: Promise<Session> | undefined;
+  let closed = false;
+
+  function part<Part>(load: (session: Session) => Promise<Part>) {
+    let loaded: Promise<Part> | undefined;
+    return async <T>(place: Place, use: (part: Part) => Promise<T>): Promise<T> => {
+      if (closed) throw new KustardError('the build has ended', place);
+      opened ??= import('./session.js').then(({ Session }) => new Session(options));
+      const session = await opened;
+      return session.serve(place, async () => {
+        loaded ??= load(session);
+        return use(await loaded);
+      });
+    };
+  }
+
+  const remotes = part(async (session) => new (await import('./remotes.js')).RemoteSources(session));
+  const helm = part(async (session) => new (await import('./helm/helm.js')).HelmProgram(session));
+  const programs = part(async (session) => new (await import('./programs/functions.js')).Functions(session));
+  return {
+    remotes: {
+      open: (url, place) => remotes(place, (part) => part.open(url, place.source === undefined)),
+      download: (url, place) => remotes(place, (part) => part.download(url)),
+    },
+    checkout: (source) => remotes(NOWHERE, (part) => part.checkout(source)),
+    helm: {
+      pull: (chart, place) => helm(place, (part) => part.pull(chart)),
+      template: (release, place) => helm(place, (part) => part.template(release)),
+    },
+    programs: {
+      runFunction: (call, place) => programs(place, (part) => part.runFunction(call)),
+      runPlugin: (call, place) => programs(place, (part) => part.runPlugin(call)),
+    },
+    async close() {
+      closed = true;
+      await (await opened)?.close();
+    },
   };
-  return { remotes: { open: refuse, download: refuse }, checkout: refuse, close: async () => {} };
 }

@@ -1,16 +1,102 @@
-import type { OperatorSettings } from '../settings/table.js';
+import { setMaxListeners } from 'node:events';
+import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { KustardError } from '../yaml/error.js';
+import { NOWHERE, type Place } from '../yaml/source.js';
+import { discard, sweepLeftovers, temporaryPrefix } from './leftovers.js';
+import type { HostOptions } from './options.js';
+import { errorCode, systemReason } from './system-errors.js';
 
-export interface HostOptions {
-  readonly operator: OperatorSettings;
-  /** The process's own environment. */
-  readonly processEnv: Readonly<Record<string, string | undefined>>;
-  /** Set when running as a plugin. `env` holds the request's variables, and may hold the process's own as well. */
-  readonly plugin?: { readonly env: ReadonlyMap<string, string> } | undefined;
-  readonly signal?: AbortSignal | undefined;
-  /** Gets one line about the fetches under way, and an empty one when they have ended. */
-  readonly onProgress?: ((text: string) => void) | undefined;
-  /** Told when a process group starts and ends, so that it can be killed even if this thread is. */
-  readonly onChild?: ((pid: number, running: boolean) => void) | undefined;
-  /** Where the build's scratch folder goes. The default is the system's temporary folder. */
-  readonly tempDir?: string | undefined;
+/** What one build holds outside memory: scratch files, open files and running work. */
+export class Session {
+  /** Aborts when the caller gives up or the session closes. */
+  readonly signal: AbortSignal;
+  private readonly stopper = new AbortController();
+  private readonly running = new Set<Promise<unknown>>();
+  private readonly cleanups: (() => unknown)[] = [];
+  private readonly activities = new Map<object, string>();
+  private scratchRoot: string | undefined;
+  private scratchCount = 0;
+
+  constructor(readonly options: HostOptions) {
+    this.signal = this.stopper.signal;
+    setMaxListeners(0, this.signal);
+    const outer = options.signal;
+    const follow = (): void => this.stopper.abort(outer?.reason);
+    if (outer?.aborted) follow();
+    outer?.addEventListener('abort', follow);
+    this.onClose(() => outer?.removeEventListener('abort', follow));
+  }
+
+  /** A new empty folder that lasts until the session closes. */
+  scratch(): string {
+    this.signal.throwIfAborted();
+    if (!this.scratchRoot) {
+      const parent = this.options.tempDir ?? (this.options.processEnv.TMPDIR || tmpdir());
+      mkdirSync(parent, { recursive: true });
+      sweepLeftovers(parent);
+      this.scratchRoot = realpathSync(mkdtempSync(join(parent, temporaryPrefix())));
+    }
+    const folder = join(this.scratchRoot, String(++this.scratchCount));
+    mkdirSync(folder);
+    return folder;
+  }
+
+  onClose(cleanup: () => unknown): void {
+    this.cleanups.push(cleanup);
+  }
+
+  /** Work that `close` waits for. */
+  track<T>(work: Promise<T>): Promise<T> {
+    const forget = (): boolean => this.running.delete(work);
+    this.running.add(work);
+    work.then(forget, forget);
+    return work;
+  }
+
+  /** Runs what the entry at `place` asked for. Entries share fetches, so each gets an error of its own. */
+  async serve<T>(place: Place, work: () => Promise<T>): Promise<T> {
+    try {
+      this.signal.throwIfAborted();
+      return await this.track(work());
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (error instanceof KustardError) {
+        throw new KustardError(error.reason, error.place === NOWHERE ? place : error.place, error.hint);
+      }
+      if (!/^E[A-Z0-9]+$/.test(errorCode(error))) throw error;
+      throw new KustardError(`cannot use the temporary folder: ${systemReason(error)}`, place);
+    }
+  }
+
+  /** Shows `label` as progress while `work` runs, with the details that it reports. */
+  async showing<T>(label: string, work: (report: (detail: string) => void) => Promise<T>): Promise<T> {
+    const key = {};
+    const show = (text: string | undefined): void => {
+      if (text === undefined) this.activities.delete(key);
+      else this.activities.set(key, text);
+      const [first = '', ...others] = this.activities.values();
+      this.options.onProgress?.(others.length > 0 ? `${first} (and ${others.length} more)` : first);
+    };
+    show(label);
+    try {
+      return await work((detail) => this.activities.has(key) && show(`${label}: ${detail}`));
+    } finally {
+      show(undefined);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.stopper.abort(new KustardError('the build has ended'));
+    while (this.running.size > 0) await Promise.allSettled(this.running);
+    await Promise.allSettled(this.cleanups.splice(0).map(async (cleanup) => cleanup()));
+    if (this.scratchRoot) discard(this.scratchRoot);
+  }
+}
+
+/** The value that `key` has in `memo`, made on first use. */
+export function once<Key, Value>(memo: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!memo.has(key)) memo.set(key, make());
+  return memo.get(key) as Value;
 }

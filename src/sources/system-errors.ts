@@ -12,6 +12,12 @@ const REASONS: Readonly<Record<string, string>> = {
   E2BIG: 'its arguments or variables are too long',
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was closed',
+  UND_ERR_SOCKET: 'the connection was closed',
+  UND_ERR_RES_CONTENT_LENGTH_MISMATCH: 'the connection was closed',
+  UND_ERR_CONNECT_TIMEOUT: 'the host does not answer',
+  DEPTH_ZERO_SELF_SIGNED_CERT: 'its certificate is not trusted',
+  SELF_SIGNED_CERT_IN_CHAIN: 'its certificate is not trusted',
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: 'its certificate is not trusted',
   ENOTFOUND: 'the host is unknown',
   EAI_AGAIN: 'the host cannot be resolved',
 };

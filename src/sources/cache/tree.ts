@@ -1,0 +1,58 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { FileTree } from '../../build/files.js';
+import { KustardError } from '../../yaml/error.js';
+import { linkFollower } from '../links.js';
+import { once, type Session } from '../session.js';
+import { type Item, readRange, type Snapshot } from './snapshot.js';
+
+/** A snapshot and where it stands in a tree: at `.`, or in an empty folder of an earlier one, as a submodule does. */
+export interface Mount {
+  readonly at: string;
+  readonly snapshot: Snapshot<unknown>;
+}
+
+/** Reads snapshots as one tree until the session closes. Messages show `label` before each path. */
+export function snapshotTree(mounts: readonly Mount[], label: string, session: Session): FileTree {
+  const entries = new Map<string, { readonly item: Item; readonly descriptor: number }>();
+  const folders = new Map<string, string[]>();
+  for (const { at, snapshot } of mounts) {
+    for (const item of snapshot.items) {
+      const path = at === '.' ? item.path : `${at}/${item.path}`;
+      entries.set(path, { item, descriptor: snapshot.descriptor });
+      once(folders, posix.dirname(path), () => []).push(posix.basename(path));
+    }
+  }
+  const show = (path: string): string => (label && path === '.' ? label.replace(/\/+$/, '') : label + path);
+
+  function read(path: string): Uint8Array {
+    // Once the session has closed, the descriptor's number may belong to another file.
+    session.signal.throwIfAborted();
+    const entry = entries.get(path);
+    if (entry?.item.kind !== 'file') throw new KustardError(`cannot read ${show(path)}: it is not a file`);
+    return readRange(entry.descriptor, entry.item.offset, entry.item.size);
+  }
+
+  function unpack(): string {
+    const root = session.scratch();
+    // Links go last, so that nothing is written through one where the disk ignores case.
+    for (const [path, { item }] of entries) {
+      if (item.kind === 'folder') mkdirSync(join(root, path), { recursive: true });
+      if (item.kind === 'file') writeFileSync(join(root, path), read(path), { mode: item.executable ? 0o755 : 0o644 });
+    }
+    for (const [path, { item }] of entries) if (item.kind === 'link') symlinkSync(item.target, join(root, path));
+    return root;
+  }
+
+  let unpacked: string | undefined;
+  return {
+    find: linkFollower((path) => entries.get(path)?.item),
+    read,
+    list: (path) => (folders.get(path) ?? []).toSorted(),
+    show,
+    async onDisk() {
+      unpacked ??= unpack();
+      return unpacked;
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { posix } from 'node:path';
+import type { FileTree } from '../../build/files.js';
+import { type Checkout, showUrl } from '../../build/host.js';
+import { overLimit } from '../../settings/limits.js';
+import { KustardError } from '../../yaml/error.js';
+import { addressOf } from '../address.js';
+import { type Mount, snapshotTree } from '../cache/tree.js';
+import { once, type Session } from '../session.js';
+import { checkSize } from '../sizes.js';
+import type { Turns } from '../turns.js';
+import { type Commit, fetchCommit } from './commits.js';
+import { type GitUrl, submoduleUrl } from './url.js';
+
+/** The repositories of one build, each with its submodules. */
+export class Checkouts {
+  private readonly commits = new Map<string, Promise<Commit>>();
+  private readonly trees = new Map<string, Promise<FileTree>>();
+
+  constructor(
+    private readonly session: Session,
+    private readonly turns: Turns,
+  ) {}
+
+  /** Messages show the files of the build's `root` by their paths alone, and others with their repository. */
+  async open(url: GitUrl, root: boolean): Promise<Checkout> {
+    const repo = showUrl(url.repo);
+    const commit = await this.commit(url.repo, url.ref || 'HEAD', url.timeoutSeconds);
+    const withSubmodules = url.submodules && commit.notes.submodules.length > 0;
+    const files = await once(this.trees, JSON.stringify([repo, commit.notes.id, withSubmodules]), async () => {
+      const mounts = withSubmodules ? await this.mounts(url, commit) : [{ at: '.', snapshot: commit }];
+      return snapshotTree(mounts, root ? '' : `${repo}//`, this.session);
+    });
+    return { files, path: url.path || '.', repo, ref: url.ref };
+  }
+
+  private commit(url: string, ref: string, seconds: number): Promise<Commit> {
+    return once(this.commits, JSON.stringify([url, ref]), () =>
+      this.turns(url, seconds, (signal) => fetchCommit(url, ref, seconds, this.session, signal)),
+    );
+  }
+
+  /** Each submodule is fetched as a repository of its own, so the same rules and the same cache apply to it. */
+  private async mounts({ repo, timeoutSeconds }: GitUrl, top: Commit): Promise<Mount[]> {
+    const limits = this.session.options.operator;
+    const mounts: Mount[] = [];
+    let entries = 0;
+    let bytes = 0;
+    const mount = async (url: string, commit: Commit, at: string, depth: number): Promise<void> => {
+      if (depth > limits['max-include-depth']) {
+        throw overLimit('submodules nest too deeply', 'max-include-depth', limits['max-include-depth']);
+      }
+      entries += commit.items.length;
+      for (const item of commit.items) bytes += item.kind === 'file' ? item.size : 0;
+      checkSize(showUrl(repo), entries, bytes, limits);
+      mounts.push({ at, snapshot: commit });
+      const fetches = commit.notes.submodules.map(async (submodule) => {
+        const inner = submoduleUrl(url, submodule.url);
+        const path = posix.join(at, submodule.path);
+        const found = await this.submodule(url, inner, submodule.commit, timeoutSeconds).catch((error) => {
+          if (!(error instanceof KustardError)) throw error;
+          const hint = error.hint ?? 'Add submodules=false to the URL if the build does not need it.';
+          throw new KustardError(`the submodule ${path} of ${showUrl(repo)}: ${error.reason}`, undefined, hint);
+        });
+        await mount(inner, found, path, depth + 1);
+      });
+      await Promise.all(fetches);
+    };
+    await mount(repo, top, '.', 0);
+    return mounts;
+  }
+
+  private async submodule(parent: string, url: string, id: string, seconds: number): Promise<Commit> {
+    if (addressOf(url).scheme === 'file' && addressOf(parent).scheme !== 'file') {
+      throw new KustardError('a repository on a server cannot take a submodule from this disk');
+    }
+    return this.commit(url, id, seconds);
+  }
+}

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { rootCertificates } from 'node:tls';
+import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { operatorEnvironment } from '../environment.js';
+import { once, type Session } from '../session.js';
+
+const SYSTEM_CERTIFICATES = [
+  '/etc/ssl/certs/ca-certificates.crt',
+  '/etc/pki/tls/certs/ca-bundle.crt',
+  '/etc/ssl/cert.pem',
+];
+
+function contentsOf(file: string | undefined): string[] {
+  try {
+    return file ? [readFileSync(file, 'utf8')] : [];
+  } catch {
+    return [];
+  }
+}
+
+/** Connections as kustomize makes them: through the operator's proxy, trusting the system's authorities. */
+export function connections(session: Session): (url: URL) => Dispatcher {
+  const env = operatorEnvironment(session.options);
+  const proxy = (name: string): string => {
+    const value = env[name] || env[name.toLowerCase()] || '';
+    return !value || value.includes('://') ? value : `http://${value}`;
+  };
+  const made = new Map<string, Dispatcher>();
+  session.onClose(() => Promise.all([...made.values()].map((dispatcher) => dispatcher.destroy())));
+
+  return ({ protocol, hostname }) => {
+    const secure = protocol === 'https:';
+    const through = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)
+      ? ''
+      : proxy(secure ? 'HTTPS_PROXY' : 'HTTP_PROXY');
+    return once(made, protocol + through, () => {
+      const system = (): string[] => [env.SSL_CERT_FILE, ...SYSTEM_CERTIFICATES].flatMap(contentsOf).slice(0, 1);
+      const tls = secure ? { ca: [...rootCertificates, ...system(), ...contentsOf(env.NODE_EXTRA_CA_CERTS)] } : {};
+      if (!through) return new Agent({ connect: tls });
+      const noProxy = env.NO_PROXY || env.no_proxy || '';
+      return new EnvHttpProxyAgent({ httpProxy: through, httpsProxy: through, noProxy, connect: tls, requestTls: tls });
+    });
+  };
+}
