@@ -1,0 +1,21 @@
+import type { FileTree } from '../build/files.js';
+import type { Host } from '../build/host.js';
+import type { ParseCache } from '../build/request.js';
+import type { AppSettings, OperatorSettings } from '../settings/table.js';
+import type { Environment } from './variables.js';
+
+/** One question from Argo CD about one application. */
+export interface PluginCall {
+  readonly files: FileTree;
+  /** The application's folder in `files`. */
+  readonly path: string;
+  readonly env: Environment;
+  readonly operator: OperatorSettings;
+  /** From the sidecar's variables. Annotations override them. */
+  readonly defaults: Partial<AppSettings>;
+  /** From the sidecar's flags. They override annotations, and the Application's parameters override them. */
+  readonly settings?: Partial<AppSettings> | undefined;
+  readonly host?: Host | undefined;
+  readonly cache?: ParseCache | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
