@@ -1,0 +1,12 @@
+import type { Warning } from '../build/request.js';
+import { showPlace } from '../yaml/source.js';
+import { tell } from './output.js';
+
+/** Warnings as a person reads them. */
+export function tellWarnings(notices: readonly string[], warnings: readonly Warning[] = []): void {
+  const ofBuild = warnings.map(({ place, message, hint }) => {
+    const where = showPlace(place);
+    return `${where && `${where}: `}warning: ${message}\n${hint ? `  ${hint}\n` : ''}`;
+  });
+  tell([...notices.map((notice) => `warning: ${notice}\n`), ...ofBuild].join(''));
+}
