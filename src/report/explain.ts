@@ -1,0 +1,120 @@
+import type { BuiltObject, Cause } from '../build/request.js';
+import { sameValue } from '../yaml/equal.js';
+import { readDocuments } from '../yaml/read.js';
+import { locate, showPlace } from '../yaml/source.js';
+import { ListNode, MapNode, type Node, Scalar } from '../yaml/tree.js';
+import { writeDocuments } from '../yaml/write.js';
+import { scalarsIn, type Write, writesTo } from './history.js';
+import { changeLines, type Line } from './lines.js';
+import { objectName, showObject } from './objects.js';
+import { type FieldPath, findField, showPath, valueAt } from './paths.js';
+import { Secrets } from './secrets.js';
+import { selectObject } from './select.js';
+
+/** Origins line up in one column, unless a line is longer than this. */
+const WIDEST_COLUMN = 60;
+
+/** Why an object of a traced build, or one of its fields, has its value. */
+export function explain(objects: readonly BuiltObject[], wanted: string, field: string | undefined): Line[] {
+  const object = selectObject(objects, wanted);
+  const secrets = new Secrets(objects);
+  if (field === undefined) return explainObject(object, secrets);
+  const versions = [object.doc, ...(object.history ?? []).map(({ doc }) => doc).reverse()];
+  return explainField(object, findField(field, versions), secrets);
+}
+
+/** Steps whose values are written out in a file, each on a line of its own. */
+const WRITTEN_OUT: readonly Cause['step'][] = ['resource', 'generator', 'patch', 'labels', 'annotations'];
+
+/** The line to look at for a value that a step wrote, and then the other line that had a part in it. */
+function placesOf(cause: Cause, value: Node | undefined): [main: string, other: string] {
+  const [entry, own] = [showPlace(cause.place), value ? showPlace(value) : ''];
+  if (!own || !entry || own === entry) return [own || entry, ''];
+  if (WRITTEN_OUT.includes(cause.step)) return [own, cause.step === 'patch' ? `listed at ${entry}` : ''];
+  return [entry, cause.step === 'replacement' ? `value from ${own}` : ''];
+}
+
+function explainField(object: BuiltObject, path: FieldPath, secrets: Secrets): Line[] {
+  const title = secrets.hideIn(`${showObject(objectName(object.doc))} ${showPath(path)}`);
+  const writes = writesTo(object, path);
+  const final = valueAt(object.doc, path);
+  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, secrets));
+  return [[[title, 'heading']], ...lines, ...(final ? [] : [[['The field is not in the output.', 'alert']] as const])];
+}
+
+function writeLines({ cause, changes }: Write, number: number, field: FieldPath, secrets: Secrets): Line[] {
+  const [main, other] = placesOf(cause, changes.length === 1 ? changes[0]?.after : undefined);
+  const heading: Line = [
+    [`${number}. ${cause.step}`, 'alert'],
+    [main && `  ${main}`, 'plain'],
+    [other && `  (${other})`, 'note'],
+  ];
+  const values = changes.flatMap(({ path, before, after, reordered }): Line[] => {
+    const below = secrets.hideIn(showPath(path.slice(field.length))) + (reordered ? ' (order)' : '');
+    const [old, now] = [before && secrets.hide(before), after && secrets.hide(after)];
+    const indent = below ? '    ' : '  ';
+    const lines = sameValue(before, after)
+      ? [[[` ${indent}the same value again`, 'note']] as const]
+      : changeLines(old, now, indent);
+    return below ? [[[`   ${below.trim()}`, 'plain']], ...lines] : lines;
+  });
+  return [heading, ...values];
+}
+
+/** The object as YAML, with the last write to each value in a comment beside it. */
+function explainObject(object: BuiltObject, secrets: Secrets): Line[] {
+  const origins = lastWrites(object);
+  const text = writeDocuments([oneValuePerLine(secrets.hide(object.doc))]);
+  // Reading the text back tells on which line each value stands.
+  const printed = scalarsIn(readDocuments({ name: '', text })[0]);
+  const notes = new Map(
+    scalarsIn(object.doc).map((scalar, index) => [printed[index] && locate(printed[index])?.line, origins.get(scalar)]),
+  );
+  const lines = text.replace(/\n$/, '').split('\n');
+  const column = lines.reduce(
+    (widest, line, index) =>
+      notes.has(index + 1) && line.length <= WIDEST_COLUMN ? Math.max(widest, line.length) : widest,
+    0,
+  );
+  return lines.map((line, index) => {
+    const origin = notes.get(index + 1);
+    if (!origin) return [[line, 'plain']];
+    const style = origin.first ? 'note' : 'alert';
+    return [
+      [line.padEnd(column), 'plain'],
+      [`  # ${`${origin.place} ${origin.step}`.trim()}`, style],
+    ];
+  });
+}
+
+interface Origin {
+  readonly place: string;
+  readonly step: Cause['step'];
+  /** Whether the value is as the object first had it. */
+  readonly first: boolean;
+}
+
+function lastWrites({ history = [] }: BuiltObject): Map<Scalar, Origin> {
+  const origins = new Map<Scalar, Origin>();
+  // A step may make a new node for a value that it does not change.
+  const byValue = new Map<string, Origin>();
+  history.forEach(({ cause, doc }, index) => {
+    for (const scalar of scalarsIn(doc).filter((candidate) => !origins.has(candidate))) {
+      const key = JSON.stringify([scalar.source?.name, scalar.offset, scalar.text]);
+      const fresh = { place: placesOf(cause, scalar)[0], step: cause.step, first: index === 0 };
+      const origin = (cause.step !== 'replacement' && scalar.source && byValue.get(key)) || fresh;
+      origins.set(scalar, origin);
+      byValue.set(key, origin);
+    }
+  });
+  return origins;
+}
+
+/** Undoes the styles that would put several values on a line, or leave no room for a comment on a value's first. */
+function oneValuePerLine(node: Node): Node {
+  const { source, offset } = node;
+  if (node.kind === 'map') return new MapNode(node.keys, node.values.map(oneValuePerLine), source, offset);
+  if (node.kind === 'list') return new ListNode(node.items.map(oneValuePerLine), source, offset);
+  if (node.type === 'null' && !node.text) return new Scalar('null', 'null', 'plain', source, offset);
+  return node.text.includes('\n') ? new Scalar(node.text, node.type, 'literal', source, offset) : node;
+}

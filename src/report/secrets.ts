@@ -1,0 +1,126 @@
+import type { BuiltObject, Cause } from '../build/request.js';
+import { KustardError } from '../yaml/error.js';
+import { readDocuments } from '../yaml/read.js';
+import type { Source } from '../yaml/source.js';
+import { type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
+import { scalarsIn, writesTo } from './history.js';
+
+export const MASK = '(hidden)';
+
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const COPYING_STEPS: readonly Cause['step'][] = ['replacement', 'vars', 'function'];
+/** Shorter values turn up inside other text by chance. */
+const SHORTEST_PART = 4;
+
+/** Whether a value is hidden wherever it turns up. Hiding `admin` or `5432` everywhere would hide much, and tell it. */
+function isDistinctive(value: string): boolean {
+  return value.length >= 16 || (value.length >= 6 && /[a-z]/i.test(value) && /[^a-z./-]/i.test(value));
+}
+
+/**
+ * Knows the values of the Secrets in some builds. In a traced build it also knows their earlier values, and the
+ * fields that a replacement or a var copied them to.
+ */
+export class Secrets {
+  private readonly scalars = new Set<Scalar>();
+  private readonly values = new Set<string>();
+  private readonly distinctive: string[];
+  private readonly entriesOf = new Map<Source, (readonly [start: number, end: number])[]>();
+
+  constructor(objects: readonly BuiltObject[]) {
+    for (const { doc, history = [] } of objects) {
+      const versions = [doc, ...history.map((revision) => revision.doc)];
+      if (versions.some((version) => textOf(version.get('kind')) === 'Secret')) {
+        for (const version of versions) this.addContents(version);
+      }
+    }
+    // A copy may be copied again, from an object that comes later in the output.
+    for (let known = -1; known < this.scalars.size; ) {
+      known = this.scalars.size;
+      for (const object of objects) this.addCopies(object);
+    }
+    this.distinctive = [...this.values].filter(isDistinctive).sort((a, b) => b.length - a.length);
+  }
+
+  /** The same tree, with each value that holds a secret replaced. */
+  hide<T extends Node>(node: T): T {
+    return mapScalars(node, (scalar) =>
+      this.scalars.has(scalar) || this.distinctive.some((value) => scalar.text.includes(value))
+        ? new Scalar(MASK, 'string', 'plain', scalar.source, scalar.offset)
+        : scalar,
+    );
+  }
+
+  /** For text that is made from values, such as an object's name or a field's path. */
+  hideIn(text: string): string {
+    return this.distinctive.reduce((shown, value) => shown.replaceAll(value, MASK), text);
+  }
+
+  private add(scalar: Scalar): void {
+    this.scalars.add(scalar);
+    if (scalar.text.trim()) this.values.add(scalar.text.trim());
+  }
+
+  private addContents(secret: MapNode): void {
+    const clear = [secret.get('stringData'), nodeAt(secret, 'metadata', 'annotations', LAST_APPLIED)];
+    for (const scalar of clear.flatMap(scalarsIn)) {
+      this.add(scalar);
+      if (scalar.text) this.values.add(Buffer.from(scalar.text).toString('base64'));
+    }
+    for (const scalar of scalarsIn(secret.get('data'))) {
+      this.add(scalar);
+      const decoded = Buffer.from(scalar.text, 'base64').toString().trim();
+      if (decoded) this.values.add(decoded);
+    }
+  }
+
+  private addCopies(object: BuiltObject): void {
+    if (!object.history?.some(({ cause }) => COPYING_STEPS.includes(cause.step))) return;
+    for (const { cause, changes } of writesTo(object)) {
+      const copies = COPYING_STEPS.includes(cause.step);
+      const fromSecret = cause.step === 'replacement' && this.readsSecret(cause);
+      for (const { before, after } of changes) {
+        const rewritten = before?.kind === 'scalar' && this.scalars.has(before);
+        for (const scalar of scalarsIn(after)) {
+          const gained = copies && this.gainsValue(textOf(before), scalar.text);
+          if (fromSecret) this.add(scalar);
+          else if (gained || (rewritten && cause.step !== 'patch')) this.scalars.add(scalar);
+        }
+      }
+    }
+  }
+
+  private gainsValue(before: string, after: string): boolean {
+    const gains = (value: string): boolean =>
+      value.length >= SHORTEST_PART && after.includes(value) && !before.includes(value);
+    return [...this.values].some(gains);
+  }
+
+  /** Reads the replacement itself, which also finds a part of a value, and a local Secret that is in no output. */
+  private readsSecret({ place: { source, offset } }: Cause): boolean {
+    if (!source) return false;
+    const entries = this.entriesOf.get(source) ?? documentsOf(source).flatMap(replacementsFromSecrets);
+    this.entriesOf.set(source, entries);
+    return entries.some(([start, end]) => start <= offset && offset <= end);
+  }
+}
+
+function documentsOf(source: Source): Node[] {
+  try {
+    return readDocuments(source);
+  } catch (error) {
+    if (error instanceof KustardError) return [];
+    throw error;
+  }
+}
+
+/** The stretches of text of the replacements whose source is a Secret's data. */
+function replacementsFromSecrets(node: Node): (readonly [start: number, end: number])[] {
+  if (node.kind === 'scalar') return [];
+  const ofSource = (key: string): string => textOf(nodeAt(node, 'source', key));
+  const kind = ofSource('kind');
+  if (kind === 'Secret' && /^\.?(data|stringData)\b/.test(ofSource('fieldPath'))) {
+    return [[node.offset, scalarsIn(node).reduce((end, scalar) => Math.max(end, scalar.offset), node.offset)]];
+  }
+  return (node.kind === 'map' ? node.values : node.items).flatMap(replacementsFromSecrets);
+}
