@@ -1,0 +1,150 @@
+import { createGunzip } from 'node:zlib';
+import { Header } from 'tar/header';
+import { Pax } from 'tar/pax';
+import { KustardError } from '../yaml/error.js';
+
+export interface TarEntry {
+  readonly type: Header['type'];
+  readonly path: string;
+  readonly target: string;
+  readonly size: number;
+  readonly executable: boolean;
+}
+
+/** Takes an entry's content, piece by piece. */
+export type Sink = (piece: Buffer) => void;
+
+export interface TarVisitor {
+  /** Told how many unpacked bytes are known to be coming in all, before any of them is kept. */
+  expect(total: number): void;
+  entry(entry: TarEntry): Sink | undefined;
+}
+
+type Extension = Partial<Pick<Pax, 'path' | 'linkpath' | 'size'>>;
+
+const BLOCK = 512;
+const LARGEST_EXTENSION = 1024 * 1024;
+const INFLATE_STEP = 128 * 1024;
+
+function damaged(why: string): KustardError {
+  return new KustardError(`the archive is damaged: ${why}`);
+}
+
+/**
+ * Walks a gzipped tar as it arrives. tar's own parser inflates each input whole, so it cannot bound memory, and it
+ * passes over damaged headers, which would lose files in silence.
+ */
+export async function walkTar(packed: AsyncIterable<Uint8Array>, visitor: TarVisitor): Promise<void> {
+  const reader = new TarReader(visitor);
+  const gunzip = createGunzip({ chunkSize: INFLATE_STEP });
+  let fail: (error: unknown) => void;
+  const inflated = new Promise<void>((resolve, reject) => {
+    fail = reject;
+    gunzip.on('end', resolve).on('error', (error) => reject(damaged(`gzip: ${error.message}`)));
+  });
+  inflated.catch(() => {});
+  gunzip.on('data', (bytes: Buffer) => {
+    try {
+      reader.write(bytes);
+    } catch (error) {
+      fail(error);
+      gunzip.destroy();
+    }
+  });
+  try {
+    for await (const bytes of packed) await Promise.race([inflated, new Promise((done) => gunzip.write(bytes, done))]);
+    gunzip.end();
+    await inflated;
+    reader.end();
+  } finally {
+    gunzip.destroy();
+  }
+}
+
+class TarReader {
+  private readonly block = Buffer.alloc(BLOCK);
+  private filled = 0;
+  private seen = 0;
+  private content = 0;
+  private padding = 0;
+  private sink: Sink | undefined;
+  /** What earlier headers said about the next entry. */
+  private extension: Extension | undefined;
+  private ended = false;
+
+  constructor(private readonly visitor: TarVisitor) {}
+
+  write(bytes: Buffer): void {
+    for (let at = 0; at < bytes.length; ) {
+      const wanted = this.content || this.padding || BLOCK - this.filled;
+      const step = Math.min(wanted, bytes.length - at);
+      this.seen += step;
+      if (this.content) {
+        this.content -= step;
+        this.sink?.(bytes.subarray(at, at + step));
+      } else if (this.padding) {
+        this.padding -= step;
+      } else if (step === BLOCK) {
+        this.readHeader(bytes, at);
+      } else {
+        this.filled = (this.filled + bytes.copy(this.block, this.filled, at, at + step)) % BLOCK;
+        if (this.filled === 0) this.readHeader(this.block, 0);
+      }
+      at += step;
+    }
+  }
+
+  end(): void {
+    if (this.content || this.padding || this.filled || this.extension) throw damaged('it ends inside an entry');
+  }
+
+  private readHeader(bytes: Buffer, at: number): void {
+    const header = decodeHeader(bytes, at);
+    if (header.nullBlock) {
+      this.ended = true;
+      this.visitor.expect(this.seen);
+      return;
+    }
+    if (!header.cksumValid || this.ended) throw damaged('an entry has no valid tar header');
+    const { type, path = '', linkpath = '', mode = 0 } = header;
+    const extend = EXTENSIONS[type];
+    const size = (extend ? undefined : this.extension?.size) ?? header.size ?? 0;
+    this.visitor.expect(this.seen + size);
+    this.content = size;
+    this.padding = (BLOCK - (size % BLOCK)) % BLOCK;
+    if (extend) {
+      this.sink = this.extensionSink(size, extend);
+      return;
+    }
+    const names = { path: this.extension?.path ?? path, target: this.extension?.linkpath ?? linkpath };
+    this.extension = undefined;
+    this.sink = this.visitor.entry({ type, ...names, size, executable: (mode & 0o100) !== 0 });
+  }
+
+  private extensionSink(size: number, extend: (text: string) => Extension): Sink {
+    if (size > LARGEST_EXTENSION) throw damaged('an extended header is too long');
+    const pieces: Buffer[] = [];
+    return (piece) => {
+      pieces.push(piece);
+      if (this.content === 0) this.extension = { ...this.extension, ...extend(Buffer.concat(pieces).toString()) };
+    };
+  }
+}
+
+function decodeHeader(bytes: Buffer, at: number): Header {
+  try {
+    return new Header(bytes, at);
+  } catch {
+    throw damaged('an entry has no valid tar header');
+  }
+}
+
+const EXTENSIONS: Partial<Record<Header['type'], (text: string) => Extension>> = {
+  NextFileHasLongPath: (text) => ({ path: text.replace(/\0.*/s, '') }),
+  NextFileHasLongLinkpath: (text) => ({ linkpath: text.replace(/\0.*/s, '') }),
+  ExtendedHeader(text) {
+    if (text.includes(' GNU.sparse.')) throw new KustardError('the archive holds a sparse file');
+    const { path, linkpath, size } = Pax.parse(text);
+    return { path, linkpath, size };
+  },
+};
