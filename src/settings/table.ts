@@ -216,6 +216,12 @@ export const SIDECAR_SETTINGS = {
     title: 'Plugin sockets',
     help: "Whether serve opens the plugin's sockets. Without them it is a stand-alone preview service.",
   },
+  'git-credentials': {
+    type: 'switch',
+    default: false,
+    title: 'Git credentials',
+    help: "Whether serve asks Argo CD for the credentials of an Application's repository, as provideGitCreds does.",
+  },
   'http-host': { type: 'text', default: '127.0.0.1', title: 'HTTP address', help: 'Where serve listens for HTTP.' },
   'http-port': { type: 'count', default: 8086, title: 'HTTP port', help: 'The port for probes, metrics and previews.' },
   workers: {
@@ -233,9 +239,9 @@ export const SIDECAR_SETTINGS = {
   'max-queue': { type: 'count', default: 100, title: 'Queue', help: 'How many requests may wait for a worker.' },
   'parse-cache-size': {
     type: 'bytes',
-    default: 16 * MIB,
+    default: 64 * MIB,
     title: 'Parse cache',
-    help: 'How much YAML text each worker keeps parsed.',
+    help: 'How much memory each worker may spend on files that it keeps parsed.',
   },
 } as const satisfies Table;
 
