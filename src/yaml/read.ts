@@ -1,23 +1,25 @@
 import { readOrdinary } from './read/block.js';
 import { type ReadOptions, TreeBuilder } from './read/builder.js';
 import { readWithLibrary } from './read/library.js';
-import { splitDocuments } from './read/stream.js';
+import { type DocumentText, splitDocuments } from './read/stream.js';
 import type { Source } from './source.js';
 import type { Node } from './tree.js';
 
 export type { ReadOptions };
 
-/**
- * The documents of a YAML or JSON text, with the values that kustomize gives them, and without the empty ones.
- * A small, fast reader takes the syntax that people write. It leaves a document with rarer syntax to `yaml`.
- */
+/** The documents of a YAML or JSON text, with the values that kustomize gives them, and without the empty ones. */
 export function readDocuments(source: Source, options: ReadOptions = {}): Node[] {
   const builder = new TreeBuilder(source, options);
   const documents: Node[] = [];
   for (const document of splitDocuments(builder)) {
-    const node = readOrdinary(document, builder) ?? readWithLibrary(document, builder);
+    const node = readDocument(document, builder);
     builder.endDocument();
     if (node.kind !== 'scalar' || node.type !== 'null') documents.push(node);
   }
   return documents;
+}
+
+/** A small, fast reader takes the syntax that people write. It leaves a document with rarer syntax to `yaml`. */
+export function readDocument(document: DocumentText, builder: TreeBuilder): Node {
+  return readOrdinary(document, builder) ?? readWithLibrary(document, builder);
 }

@@ -9,10 +9,11 @@ export function blockScalar(cursor: Cursor, parentIndent: number): Scalar {
   HEADER.lastIndex = start;
   const header = HEADER.exec(text)?.[0] ?? '';
   const folded = header[0] === '>';
-  const next = cursor.code(cursor.afterBlanks(start + header.length));
-  if (next !== LF && next !== HASH && next !== END) throw cursor.fault('blockHeader');
+  cursor.at = cursor.afterBlanks(start + header.length);
+  if (cursor.code(cursor.at) === HASH) cursor.skipComment();
+  if (cursor.code(cursor.at) !== LF && cursor.code(cursor.at) !== END) throw cursor.fault('blockHeader');
 
-  let line = Math.min(cursor.endOfLine(start) + 1, text.length);
+  let line = Math.min(cursor.at + 1, text.length);
   const step = header.length > 1 ? Number(header.replace(/\D/g, '')) : 0;
   const indent = step ? Math.max(parentIndent, 0) + step : Math.max(firstIndent(cursor, line), parentIndent + 1, 1);
 

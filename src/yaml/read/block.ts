@@ -159,7 +159,7 @@ function list(cursor: Cursor, indent: number): Node {
   const { builder, at: start } = cursor;
   const mark = builder.open(start);
   for (;;) {
-    cursor.at++;
+    builder.note('dash', cursor.at++);
     builder.add(value(cursor, indent, 'dash'));
     const column = nextColumn(cursor);
     if (column > indent) throw cursor.fault('indent');

@@ -9,6 +9,9 @@ import { isQuotedByReprint, reprintFolded, withTag } from './values.js';
 
 type Limit = 'max-nesting' | 'max-alias-nodes';
 
+/** `close` is the bracket or brace that ends a collection. */
+export type Mark = 'comment' | 'dash' | 'close';
+
 export interface ReadOptions {
   readonly maxNesting?: number | undefined;
   /** How many values aliases may add. Long text counts as several. */
@@ -185,10 +188,17 @@ export class TreeBuilder {
     const first = this.keys.length - values.length;
     const keys = this.keys.splice(first);
     const offsets = this.keyOffsets.splice(first);
-    let map = new MapNode(keys, values, this.source, this.offset(at), flow && keys.length > 0, offsets, quotedKeys);
-    if (hasRepeats(keys)) map = withoutRepeats(map, (error) => this.skipLater(error));
-    return keys.includes('<<') && !quotedKeys?.has('<<') ? merged(map) : map;
+    const isFlow = flow && keys.length > 0;
+    return this.resolveKeys(new MapNode(keys, values, this.source, this.offset(at), isFlow, offsets, quotedKeys));
   }
+
+  protected resolveKeys(written: MapNode): MapNode {
+    const map = hasRepeats(written.keys) ? withoutRepeats(written, (error) => this.skipLater(error)) : written;
+    return map.keys.includes('<<') && !map.quotedKeys?.has('<<') ? merged(map) : map;
+  }
+
+  /** Told where each piece of text stands that leaves no trace in a tree. Only a builder that keeps layout listens. */
+  note(_mark: Mark, _at: number): void {}
 }
 
 function merged(map: MapNode): MapNode {

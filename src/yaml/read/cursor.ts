@@ -93,9 +93,14 @@ export class Cursor {
       const code = this.code(this.at);
       if (code === LF) this.enterLine(this.at + 1);
       else if (code === SPACE || code === TAB) this.at++;
-      else if (code === HASH) this.at = this.endOfLine(this.at);
+      else if (code === HASH) this.skipComment();
       else return code;
     }
+  }
+
+  skipComment(): void {
+    this.builder.note('comment', this.at);
+    this.at = this.endOfLine(this.at);
   }
 
   /** Moves past line breaks and the indents after them, and gives what they fold into. */

@@ -27,7 +27,7 @@ export function flowCollection(cursor: Cursor): Node {
       throw isOpen ? cursor.fault('openBracket', start) : cursor.fault('comma');
     }
   }
-  cursor.at++;
+  builder.note('close', cursor.at++);
   return isMap ? builder.closeMap(mark, start, true) : builder.closeList(mark, start, true);
 }
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
 import type { Node, ScalarStyle } from '../tree.js';
-import type { TreeBuilder } from './builder.js';
+import type { Mark, TreeBuilder } from './builder.js';
 import type { Fault } from './faults.js';
 import type { DocumentText } from './stream.js';
 
@@ -26,16 +26,19 @@ const FAULTS_BY_CODE: Partial<Record<Yaml.ErrorCode, Fault>> = {
   TAB_AS_INDENT: 'tab',
 };
 
+const MARKS: Partial<Record<Yaml.CST.TokenType, Mark>> = {
+  comment: 'comment',
+  'seq-item-ind': 'dash',
+  'flow-seq-end': 'close',
+  'flow-map-end': 'close',
+};
+
 let loaded: typeof Yaml | undefined;
 
 /** Loading `yaml` takes longer than building a small application, so it waits for its first use. */
-export function yamlLibrary(): typeof Yaml {
+function yamlLibrary(): typeof Yaml {
   loaded ??= createRequire(import.meta.url)('yaml') as typeof Yaml;
   return loaded;
-}
-
-export function styleOfScalar(scalar: Yaml.Scalar): ScalarStyle {
-  return STYLES[scalar.type ?? 'PLAIN'];
 }
 
 /** Reads a document with the `yaml` package, which knows all of the syntax. */
@@ -50,9 +53,13 @@ export function readWithLibrary({ text, start }: DocumentText, builder: TreeBuil
 
 /** Feeds the parser piece by piece, to stop at deep nesting before it costs memory or the call stack. */
 function* tokens(text: string, builder: TreeBuilder): Generator<Yaml.CST.Token> {
-  const { Lexer, Parser } = yamlLibrary();
+  const { CST, Lexer, Parser } = yamlLibrary();
   const parser = new Parser();
+  let previous = '';
   for (const lexeme of new Lexer().lex(text)) {
+    const mark = previous === CST.SCALAR ? undefined : MARKS[CST.tokenType(lexeme) ?? 'scalar'];
+    if (mark) builder.note(mark, parser.offset);
+    previous = lexeme;
     yield* parser.next(lexeme);
     // Besides the collections, the stack holds the document and a scalar.
     if (parser.stack.length > builder.maxNesting + 2) builder.passLimit('max-nesting', parser.offset);
@@ -73,7 +80,7 @@ function content(node: Exclude<Yaml.ParsedNode, Yaml.Alias>, inFlow: boolean, bu
   const { isScalar, isSeq } = yamlLibrary();
   const at = node.range[0];
   if (isScalar(node)) {
-    const style = styleOfScalar(node);
+    const style = STYLES[node.type ?? 'PLAIN'];
     return style === 'plain' ? builder.plain(node.source, at, inFlow) : builder.string(node.source, style, at);
   }
   const flow = node.flow === true;

@@ -1,3 +1,4 @@
+import { goStyle } from '../go-style.js';
 import { resolvePlain } from '../scalars.js';
 import { canonicalTimestamp } from '../timestamps.js';
 import { Scalar } from '../tree.js';
@@ -38,8 +39,7 @@ export function isQuotedByReprint(text: string): boolean {
  * to double each line break, where it should look at the next line. Applications run with the outcome, so it is kept.
  */
 export function reprintFolded(text: string): string {
-  const isPrintedInQuotes = / \n| $|[\u{10000}-\u{10ffff}\ufeff]/u.test(text);
-  if (isPrintedInQuotes || !text.includes('\n')) return text;
+  if (!text.includes('\n') || goStyle(text, 'folded', false) !== 'folded') return text;
   if (/^\n*[ \t]/.test(text)) {
     const join = (_: string, line: string, breaks: string): string => line + (breaks || ' ');
     return text.replace(/^([^ \t\n].*)\n(\n*)(?=[^ \t\n])/gm, join);
