@@ -32,15 +32,13 @@ export async function fetchCommit(
   const remote = new GitRemote(url, timeoutSeconds, session);
   const store = new SnapshotStore(session);
   // With ssh the user stays in the key: a relative path starts from that user's home.
-  const keyOf = (id: string): string => cacheKey('git', showUrl(url), id.toLowerCase());
+  const keyOf = (id: string): string => cacheKey('git', showUrl(remote.location), id.toLowerCase());
   const cwd = session.scratch();
   try {
     return await session.showing(`Fetching ${showUrl(url)}`, async (onProgress) => {
       const call = { cwd, signal };
-      const pinned = COMMIT_ID.test(ref);
-      const expected = pinned ? ref : await resolveRef(remote, ref, call);
+      const expected = await resolveRef(remote, ref, call);
       const cached: Commit | undefined = expected === undefined ? undefined : store.get(keyOf(expected));
-      if (cached && pinned) await remote.contact(['ls-remote', '--heads'], [], call);
       if (cached) return cached;
 
       // What is left to do once the server has answered does not count against its time.
@@ -61,6 +59,10 @@ export async function fetchCommit(
 }
 
 async function resolveRef(remote: GitRemote, ref: string, call: GitCall): Promise<string | undefined> {
+  if (COMMIT_ID.test(ref)) {
+    await remote.contact(['ls-remote', '--heads'], [], call);
+    return ref;
+  }
   // Without the filter a server lists every pull request too.
   const filter = /^(HEAD$|refs\/(?!heads\/|tags\/)|pull\/|merge-requests\/)/.test(ref) ? [] : ['--heads', '--tags'];
   const listing = await remote.contact(['ls-remote', ...filter], [ref, `${ref}^{}`], call);

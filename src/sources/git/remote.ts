@@ -17,7 +17,7 @@ export class GitRemote {
   private address: Address;
   private readonly secrets: string[];
   /** Where the repository is, after redirects. */
-  private location: string;
+  location: string;
 
   constructor(
     readonly url: string,
