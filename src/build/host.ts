@@ -32,14 +32,14 @@ export interface RemoteChart {
 }
 
 /** A folder in a tree. */
-export interface Folder {
+export interface TreeFolder {
   readonly files: FileTree;
   readonly path: string;
 }
 
 /** One run of `helm template`. Empty texts and lists leave the choice to the operator, and then to helm. */
 export interface Release {
-  readonly chart: Folder;
+  readonly chart: TreeFolder;
   /** The contents of the values files, weakest first. */
   readonly values: readonly Uint8Array[];
   readonly releaseName: string;
@@ -54,14 +54,14 @@ export interface Release {
 }
 
 export interface Helm {
-  pull(chart: RemoteChart, place: Place): Promise<Folder>;
+  pull(chart: RemoteChart, place: Place): Promise<TreeFolder>;
   /** What helm prints. */
   template(release: Release, place: Place): Promise<Uint8Array>;
 }
 
 interface ProgramCall {
   /** The kustomization's folder, where the program runs. */
-  readonly folder: Folder;
+  readonly folder: TreeFolder;
   readonly args: readonly string[];
   readonly input: string;
   /** Values to blank out of what a failing program says. */

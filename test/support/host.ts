@@ -11,7 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Checkout, Folder } from '../../src/build/host.js';
+import type { Checkout, TreeFolder } from '../../src/build/host.js';
 import { defaultsOf, OPERATOR_SETTINGS, type OperatorSettings } from '../../src/settings/table.js';
 import { createHost, type HostOptions } from '../../src/sources/host.js';
 import { findOnPath } from '../../src/sources/programs/supervise.js';
@@ -80,7 +80,7 @@ export async function openRemote(url: string, setup: Setup = {}) {
   return (await testHost(setup).remotes.open(url, ENTRY)) as Checkout;
 }
 
-export function textIn({ files, path }: Folder, name: string) {
+export function textIn({ files, path }: TreeFolder, name: string) {
   const found = files.find(posix.join(path, name));
   return found.kind === 'file' ? Buffer.from(files.read(found.path)).toString() : found.kind;
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Folder } from '../../build/host.js';
+import type { TreeFolder } from '../../build/host.js';
 import type { Limits } from '../../settings/table.js';
 import { KustardError } from '../../yaml/error.js';
 import { checkSize } from '../sizes.js';
@@ -9,7 +9,7 @@ import { checkSize } from '../sizes.js';
  * Copies a chart for helm to read, and gives the copied files' paths. Helm follows symlinks wherever they lead, so
  * they are followed here, inside the tree, and the copy has none.
  */
-export function copyChart({ files, path: top }: Folder, target: string, limits: Limits): string[] {
+export function copyChart({ files, path: top }: TreeFolder, target: string, limits: Limits): string[] {
   const copied: string[] = [];
   const above = new Set<string>();
   let entries = 0;

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { type Folder, type Release, type RemoteChart, showUrl } from '../../build/host.js';
+import { type Release, type RemoteChart, showUrl, type TreeFolder } from '../../build/host.js';
 import { variableName } from '../../settings/table.js';
 import { KustardError } from '../../yaml/error.js';
 import { secretsOf } from '../address.js';
@@ -36,14 +36,14 @@ interface Run {
 /** Runs helm, always in a scratch folder with a home of its own. The engine has checked that the operator allows it. */
 export class HelmProgram {
   private readonly env: Environment;
-  private readonly pulls = new Map<string, Promise<Folder>>();
+  private readonly pulls = new Map<string, Promise<TreeFolder>>();
   private readonly limit = pLimit(Math.min(availableParallelism(), MOST_AT_ONCE));
 
   constructor(private readonly session: Session) {
     this.env = operatorEnvironment(session.options);
   }
 
-  pull(chart: RemoteChart): Promise<Folder> {
+  pull(chart: RemoteChart): Promise<TreeFolder> {
     return once(this.pulls, cacheKey(chart), () => this.fetch(chart));
   }
 
@@ -68,7 +68,7 @@ export class HelmProgram {
     }
   }
 
-  private async fetch(chart: RemoteChart): Promise<Folder> {
+  private async fetch(chart: RemoteChart): Promise<TreeFolder> {
     const { repo, name, version, logins } = chart;
     if (!/^\w[\w.+-]*(\/\w[\w.+-]*)*$/.test(name))
       throw new KustardError(`${JSON.stringify(name)} is not a chart's name`);

@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import type { Folder, FunctionCall, PluginCall } from '../../build/host.js';
+import type { FunctionCall, PluginCall, TreeFolder } from '../../build/host.js';
 import { KustardError } from '../../yaml/error.js';
 import { applicationVariables, type Environment, operatorEnvironment } from '../environment.js';
 import type { Session } from '../session.js';
@@ -46,7 +46,7 @@ export class Functions {
     throw new KustardError(`${program.name} failed with ${failure}${said && `:\n  ${said}`}`);
   }
 
-  private locate(command: string, { files, path }: Folder, root: string): string {
+  private locate(command: string, { files, path }: TreeFolder, root: string): string {
     if (isAbsolute(command)) return command;
     if (!command.includes('/')) {
       const file = findOnPath(command, this.env.PATH);
