@@ -18,6 +18,7 @@ image:
 #   enable-helm: true
 #   allowed-remotes: [github.com/acme/*]
 #   max-file-size: 64Mi
+#   git-credentials: true     # also shares the repo-server's askpass socket with the sidecar
 settings: {}
 
 # For the sidecar and the preview service. It meets the restricted pod security level.
@@ -35,8 +36,6 @@ sidecar:
   # serve: kustard is the server and stays warm.
   # stock: Argo CD's argocd-cmp-server starts kustard for each step. It has no metrics.
   mode: serve
-  # Lend kustard the credentials of an Application's repository, for remote bases on the same git host.
-  gitCredentials: false
   # The CPU limit sets the number of workers.
   resources:
     requests:

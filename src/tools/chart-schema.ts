@@ -42,7 +42,7 @@ const values = z.strictObject({
   }),
   settings: z.strictObject(Object.fromEntries(settings)),
   securityContext: object,
-  sidecar: z.strictObject({ mode: z.enum(['serve', 'stock']), gitCredentials: z.boolean(), ...container }),
+  sidecar: z.strictObject({ mode: z.enum(['serve', 'stock']), ...container }),
   metrics: z.strictObject({
     podLabels: labels.meta({ minProperties: 1 }),
     podMonitor: z.strictObject({ enabled: z.boolean(), interval: z.string().regex(/^(\d+(ms|s|m|h))+$/), labels }),

@@ -17,7 +17,7 @@ spec:
   parameters:
     dynamic:
       command: [kustard, parameters]
-  {{- if .Values.sidecar.gitCredentials }}
+  {{- if get .Values.settings "git-credentials" }}
   provideGitCreds: true
   {{- end }}
 {{- end }}

@@ -52,7 +52,7 @@ volumeMounts:
   - name: kustard-plugin
     mountPath: /home/argocd/cmp-server/config
   {{- end }}
-  {{- if $sidecar.gitCredentials }}
+  {{- if get .Values.settings "git-credentials" }}
   {{- include "kustard.askpassMount" . | nindent 2 }}
   {{- end }}
   {{- with $sidecar.volumeMounts }}
@@ -70,7 +70,7 @@ volumeMounts:
   configMap:
     name: kustard-plugin
 {{- end }}
-{{- if .Values.sidecar.gitCredentials }}
+{{- if get .Values.settings "git-credentials" }}
 - name: kustard-askpass
   emptyDir: {}
 {{- end }}

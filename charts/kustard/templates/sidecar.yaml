@@ -2,7 +2,7 @@
 repoServer:
   podAnnotations:
     {{- include "kustard.checksum" . | nindent 4 }}
-  {{- if .Values.sidecar.gitCredentials }}
+  {{- if get .Values.settings "git-credentials" }}
   {{- include "kustard.askpass" . | nindent 2 }}
   {{- end }}
   extraContainers:
@@ -22,7 +22,7 @@ spec:
     spec:
       containers:
         - name: argocd-repo-server
-          {{- if .Values.sidecar.gitCredentials }}
+          {{- if get .Values.settings "git-credentials" }}
           {{- include "kustard.askpass" . | nindent 10 }}
           {{- end }}
         - {{ include "kustard.sidecar" . | indent 10 | trim }}

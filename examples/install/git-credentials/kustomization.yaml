@@ -3,6 +3,12 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 
+configMapGenerator:
+  - name: kustard-settings
+    behavior: merge
+    literals:
+      - KUSTARD_GIT_CREDENTIALS=true
+
 patches:
   - path: repo-server.yaml
     target:
