@@ -65,7 +65,9 @@ function severalLines(text: string, style: ScalarStyle, margin: string): string 
   const breaks = text.length - body.length;
   const header = (style === 'folded' ? '>' : '|') + (/^\n*[ \t]/.test(body) ? '2' : '') + (['-', ''][breaks] ?? '+');
   const lines = style === 'folded' ? body.replace(/^[^ \t\n].*\n(?=\n*[^ \t\n])/gm, '$&\n') : body;
-  return ` ${header}${`\n${lines}`.replace(/\n(?!\n)/g, `\n${margin}`)}${'\n'.repeat(breaks || 1)}`;
+  let block = ` ${header}\n`;
+  for (const line of lines.split('\n')) block += line ? `${margin}${line}\n` : '\n';
+  return breaks > 1 ? block + '\n'.repeat(breaks - 1) : block;
 }
 
 export function withoutFinalBreaks(text: string): string {

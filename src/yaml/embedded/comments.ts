@@ -135,9 +135,9 @@ function endBlocks(text: string, token: Token, comments: readonly Comment[], que
   const own = comments.filter(({ role }) => role !== 'line');
   let end = own[0] ? own[0].at - 1 : token.at + 1;
   for (const { block, indent } of token.ends) {
-    // A block without indent ends only with the document.
-    if (indent === 0) end = Infinity;
-    else end = own.find(({ at }) => at >= end && columnAt(text, at) === indent)?.at ?? end;
+    const aligned = own.filter(({ at }) => columnAt(text, at) === indent);
+    // Without such a comment, a block that has no indent lasts to the end of the document.
+    end = indent === 0 ? (aligned[0]?.at ?? Infinity) : (aligned.find(({ at }) => at >= end)?.at ?? end);
     if (block.kind === 'map') block.foot = queue.take(end, 'head').foot;
   }
 }

@@ -65,7 +65,9 @@ class Printer {
 
   private lineComment(comment: string, indent: number): void {
     if (!comment) return;
-    this.word(comment.replace(/\n$/, '').replace(/\n(?!\n)/g, `\n${' '.repeat(indent)}`));
+    // go-yaml parts two comments that meet on one line without indent.
+    const lines = indent === 0 && this.line === 'content' ? comment.replace('\n', '\n\n') : comment;
+    this.word(lines.replace(/\n$/, '').replace(/\n(?!\n)/g, `\n${' '.repeat(indent)}`));
     this.endLine();
   }
 

@@ -17,6 +17,7 @@ import { flowCollection, OPEN_LIST, OPEN_MAP } from './flow.js';
 import { plainLine, plainRest, quoted, startsPlain } from './inline-scalars.js';
 import { AMPERSAND, alias, BANG, type Properties, readProperty, STAR, withProperties } from './properties.js';
 import type { DocumentText } from './stream.js';
+import { wordKey, wordValue } from './words.js';
 
 const PIPE = 0x7c;
 const GREATER = 0x3e;
@@ -73,6 +74,8 @@ function value(cursor: Cursor, indent: number, lead: Lead, properties?: Properti
     return isList ? list(cursor, column) : builder.plain('', before, false);
   }
   const mayNest = isFirst || (lead === 'dash' && !properties);
+  const word = mayNest ? wordKey(cursor) : undefined;
+  if (word !== undefined) return map(cursor, column, word, 'plain', start);
 
   if (code === AMPERSAND || code === BANG) {
     const own = properties ?? {};
@@ -136,11 +139,14 @@ function map(cursor: Cursor, indent: number, firstKey: string, style: ScalarStyl
   builder.key(firstKey, style, start);
   for (;;) {
     cursor.at++;
-    builder.add(value(cursor, indent, 'key'));
+    builder.add(wordValue(cursor, indent) ?? value(cursor, indent, 'key'));
     const column = nextColumn(cursor);
     if (column < indent) return builder.closeMap(mark, start, false);
     if (column > indent) throw cursor.fault('indent');
-    key(cursor);
+    const { at } = cursor;
+    const word = wordKey(cursor);
+    if (word === undefined) key(cursor);
+    else builder.key(word, 'plain', at);
   }
 }
 
@@ -160,7 +166,7 @@ function list(cursor: Cursor, indent: number): Node {
   const mark = builder.open(start);
   for (;;) {
     builder.note('dash', cursor.at++);
-    builder.add(value(cursor, indent, 'dash'));
+    builder.add(wordValue(cursor, indent) ?? value(cursor, indent, 'dash'));
     const column = nextColumn(cursor);
     if (column > indent) throw cursor.fault('indent');
     if (column < indent || !cursor.atIndicator(DASH)) return builder.closeList(mark, start, false);

@@ -49,10 +49,12 @@ export class TreeBuilder {
   private readonly extents = new Map<Node, Extent>();
   /** Held until the document is read, as a second reader may go over it again. */
   private skipped: KustardError[] = [];
-  // The entries of all open collections. Cutting each one's off the end gives arrays with no spare room.
+  // The entries of all open collections. Copying each one's off the end gives arrays with no spare room.
   private readonly keys: string[] = [];
   private readonly keyOffsets: number[] = [];
   private readonly values: Node[] = [];
+  private keyCount = 0;
+  private valueCount = 0;
   private readonly quotedKeys: (Map<string, 'single' | 'double'> | undefined)[] = [];
 
   constructor(
@@ -65,9 +67,9 @@ export class TreeBuilder {
   /** Offsets now count from `start`. */
   startDocument(start: number): void {
     this.start = start;
-    this.depth = this.keys.length = this.keyOffsets.length = this.values.length = 0;
-    this.skipped = [];
-    this.anchors.clear();
+    this.depth = this.keyCount = this.valueCount = 0;
+    if (this.skipped.length > 0) this.skipped = [];
+    if (this.anchors.size > 0) this.anchors.clear();
   }
 
   endDocument(): void {
@@ -159,35 +161,42 @@ export class TreeBuilder {
   open(at: number): number {
     this.quotedKeys[this.depth] = undefined;
     if (++this.depth > this.maxNesting) this.passLimit('max-nesting', at);
-    return this.values.length;
+    return this.valueCount;
   }
 
   key(text: string, style: ScalarStyle, at: number): void {
     const key = intern(text);
-    this.keys.push(key);
-    this.keyOffsets.push(this.offset(at));
+    this.keys[this.keyCount] = key;
+    this.keyOffsets[this.keyCount++] = this.offset(at);
     if (style === 'plain') return;
     const quoted = this.quotedKeys[this.depth - 1] ?? new Map();
     this.quotedKeys[this.depth - 1] = quoted.set(key, style === 'single' ? style : 'double');
   }
 
   add(value: Node): void {
-    this.values.push(value);
+    this.values[this.valueCount++] = value;
+  }
+
+  private takeValues(mark: number): Node[] {
+    const values = this.values.slice(mark, this.valueCount);
+    this.valueCount = mark;
+    return values;
   }
 
   /** Brackets are the only way to write an empty collection, so they are no style that later entries should keep. */
   closeList(mark: number, at: number, flow: boolean): ListNode {
     this.depth--;
-    const items = this.values.splice(mark);
+    const items = this.takeValues(mark);
     return new ListNode(items, this.source, this.offset(at), flow && items.length > 0);
   }
 
   closeMap(mark: number, at: number, flow: boolean): MapNode {
     const quotedKeys = this.quotedKeys[--this.depth];
-    const values = this.values.splice(mark);
-    const first = this.keys.length - values.length;
-    const keys = this.keys.splice(first);
-    const offsets = this.keyOffsets.splice(first);
+    const values = this.takeValues(mark);
+    const first = this.keyCount - values.length;
+    const keys = this.keys.slice(first, this.keyCount);
+    const offsets = this.keyOffsets.slice(first, this.keyCount);
+    this.keyCount = first;
     const isFlow = flow && keys.length > 0;
     return this.resolveKeys(new MapNode(keys, values, this.source, this.offset(at), isFlow, offsets, quotedKeys));
   }

@@ -10,7 +10,7 @@ export interface DocumentText {
   readonly afterMarker: boolean;
 }
 
-const NOT_ORDINARY = /[^\t\n -~\u00a0-\ufefe\uff00-\ufffd]/;
+const ORDINARY = /[\t\n -~\u00a0-\ufefe\uff00-\ufffd]*/y;
 const CONTROL = /[^\t\n -~\u00a0-\ufffd]/;
 /** The CR of a CRLF, and the byte order marks that files bring along when they are joined. */
 const REMOVED = /\r(?=\n)|(?<![^\r\n])\ufeff+/g;
@@ -19,8 +19,10 @@ const CONTENT = /^[ \t]*(?!%YAML 1\.[12]\b)[^ \t\n#]/m;
 
 /** Cuts a text at each line that starts with `---`, as kustomize does before it parses. */
 export function* splitDocuments(builder: TreeBuilder): Generator<DocumentText> {
-  const isOrdinary = !NOT_ORDINARY.test(builder.source.text);
-  const stream = isOrdinary ? builder.source.text : clean(builder);
+  const { text } = builder.source;
+  ORDINARY.lastIndex = 0;
+  const isOrdinary = ORDINARY.test(text) && ORDINARY.lastIndex === text.length;
+  const stream = isOrdinary ? text : clean(builder);
   for (const part of splitAtMarkers(stream, builder)) {
     const document = cutAtEndMarker(part, builder);
     if (!isOrdinary) refuseControls(document, builder);
