@@ -4,7 +4,7 @@ import type { ParseCache, ParsedFile } from '../build/request.js';
 import type { Node } from '../yaml/tree.js';
 
 /** Heap that a node takes with its share of keys and arrays, as measured on real manifests. */
-const BYTES_PER_NODE = 160;
+const BYTES_PER_NODE = 200;
 const BYTES_PER_FILE = 500;
 
 export interface CountingParseCache extends ParseCache {

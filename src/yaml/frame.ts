@@ -60,7 +60,7 @@ function showGap(gap: string, isLast: boolean): string {
   const lead = /^(?::\s*)?(?:\s*- )*\s*/.exec(gap)?.[0] ?? '';
   const rest = gap.slice(lead.length);
   if (rest === '' || /^[|>][-+]?$/.test(rest)) return gap;
-  if (isLast) return rest.startsWith('#') && !lead.includes(':') ? `${lead}#` : lead + MASK;
+  if (isLast) return rest.startsWith('#') && !lead.includes(':') ? lead : lead + MASK;
   return `${lead}${MASK}${/,? ?$/.exec(rest)?.[0]}`;
 }
 

@@ -9,7 +9,10 @@ export type { ReadOptions };
 
 /** The documents of a YAML or JSON text, with the values that kustomize gives them, and without the empty ones. */
 export function readDocuments(source: Source, options: ReadOptions = {}): Node[] {
-  const builder = new TreeBuilder(source, options);
+  return readStream(new TreeBuilder(source, options));
+}
+
+export function readStream(builder: TreeBuilder): Node[] {
   const documents: Node[] = [];
   for (const document of splitDocuments(builder)) {
     const node = readDocument(document, builder);

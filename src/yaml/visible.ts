@@ -1,5 +1,6 @@
 import { KustardError } from './error.js';
-import { readDocuments } from './read.js';
+import { TreeBuilder } from './read/builder.js';
+import { readStream } from './read.js';
 import type { Source } from './source.js';
 import { type MapNode, type Node, nodeAt, type Scalar, textOf } from './tree.js';
 
@@ -24,6 +25,8 @@ const OPEN_SECTIONS = words(`resources bases components crds configurations gene
 const OPEN_FIELDS = words(`apiVersion kind group version name generateName namespace namePrefix nameSuffix path files
   envs behavior type repo releaseName valuesFile chartHome labelSelector op from fieldPath fieldPaths image replicas
   port containerPort targetPort protocol`);
+/** All that is shown of a Secret, in which a value may have slipped to any other place. */
+const IDENTITY = words('apiVersion kind metadata name namespace type');
 const WORD = /^[\w./$<-]+$/;
 /** A path, a name or an address, up to any query. Credentials in an address do not match. */
 const HARMLESS = /^ ?(?:[a-z]+:\/\/|git@)?(?:[\w./*~:-]|\[[\w./-]+(?:=[\w.-]+)?\])+(?=\?[^@]*$| ?$)/;
@@ -34,33 +37,46 @@ export function visibleAround(source: Source, offset: number): Visible {
   const start = source.text.lastIndexOf('\n---', offset) + 1;
   const next = source.text.indexOf('\n---', offset);
   const text = source.text.slice(start, next < 0 ? undefined : next + 1);
+  const isKustomization = !source.within && /(?:^|\/)kustomization(?:\.ya?ml)?$/i.test(source.name);
   const survey = new Survey(text, start);
-  for (const root of readableStart(text)) survey.visit(root, [], isConfiguration(root, source));
+  for (const root of readableStart(text, isKustomization)) {
+    survey.visit(root, [], isKustomization || isConfiguration(root));
+  }
   for (const at of survey.hidden) survey.spans.delete(at);
   return survey;
 }
 
+/** Keeps every entry of a map, so that a frame can show both places of a repeated key. */
+class RepeatKeeper extends TreeBuilder {
+  protected override resolveKeys(map: MapNode): MapNode {
+    return map;
+  }
+}
+
 /** A text that does not parse is read up to the key of its faulty line, or else up to that line. */
-function readableStart(whole: string): Node[] {
+function readableStart(whole: string, readPastStrayIndent: boolean): Node[] {
   let text = whole;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
     try {
-      return readDocuments({ name: '', text }, { asWritten: true, onSkipped: () => {} });
+      const skipped: KustardError[] = [];
+      const onSkipped = (error: KustardError): number => skipped.push(error);
+      const roots = readStream(new RepeatKeeper({ name: '', text }, { asWritten: true, onSkipped }));
+      const rest = readPastStrayIndent ? skipped[0]?.place.offset : undefined;
+      return rest ? [...roots, ...readableStart(`${' '.repeat(rest - 1)}\n${text.slice(rest)}`, false)] : roots;
     } catch (error) {
       if (!(error instanceof KustardError)) throw error;
       const lineStart = text.slice(0, error.place.offset).lastIndexOf('\n') + 1;
-      const keyEnd = lineStart + (/^[ -]*[\w./-]+:(?= )/.exec(text.slice(lineStart))?.[0].length ?? 0);
+      const keyEnd = lineStart + (/^(?:- | )*[\w./][\w./-]*:(?=\s)/.exec(text.slice(lineStart))?.[0].length ?? 0);
       text = text.slice(0, keyEnd < text.length ? keyEnd : lineStart);
     }
   }
   return [];
 }
 
-/** A kustomization, an object or a JSON patch, whose field names say what they hold. Helm values are none of these. */
-function isConfiguration(root: Node, source: Source): boolean {
+/** An object, a JSON patch or a replacement, whose field names say what they hold. Helm values are none of these. */
+function isConfiguration(root: Node): boolean {
   if (root.kind === 'list') return root.items.every((item) => nodeAt(item, 'op') ?? nodeAt(item, 'targets'));
-  const isKustomization = !source.within && /(?:^|\/)kustomization(?:\.ya?ml)?$/i.test(source.name);
-  return isKustomization || (textOf(nodeAt(root, 'kind')) !== '' && textOf(nodeAt(root, 'apiVersion')) !== '');
+  return textOf(nodeAt(root, 'kind')) !== '' && textOf(nodeAt(root, 'apiVersion')) !== '';
 }
 
 class Survey implements Visible {
@@ -83,11 +99,12 @@ class Survey implements Visible {
   private visitMap(map: MapNode, path: readonly string[], showValues: boolean): void {
     const belowData = path.slice(0, map.flow ? undefined : -1).some((key) => DATA.test(key));
     const showKeys = !belowData && !path.some((key) => PRIVATE.test(key)) && (showValues || !map.flow);
+    const isSecret = /secret/i.test(textOf(map.get('kind')));
     map.keys.forEach((key, index) => {
       const at = map.keyOffsets?.[index] ?? map.offset;
       this.keys.set(this.start + at, key);
       this.mark(at, key, showKeys && WORD.test(key) ? key.length : 0);
-      this.visit(map.values[index] as Node, [...path, key], showValues);
+      this.visit(map.values[index] as Node, [...path, key], showValues && (!isSecret || IDENTITY.has(key)));
     });
   }
 

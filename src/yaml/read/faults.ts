@@ -37,6 +37,10 @@ export const FAULTS = {
   unknownAlias: ['this alias names no anchor that is complete before it', 'A value that starts with * needs quotes.'],
   merge: ['<< takes a map, or a list of maps'],
   tag: ['this value does not fit its tag'],
+  rareAndLarge: [
+    'this document is too large to be read with ? keys, with anchors or tags on keys, or with long tags',
+    'Write it without those, or split it.',
+  ],
   other: ['this is not valid YAML'],
 } as const satisfies Record<string, readonly [reason: string, hint?: string]>;
 

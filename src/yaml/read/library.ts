@@ -33,6 +33,9 @@ const MARKS: Partial<Record<Yaml.CST.TokenType, Mark>> = {
   'flow-map-end': 'close',
 };
 
+/** The package needs some hundred bytes for each. A definition of 2 MB, more than a cluster stores, has fewer. */
+const MOST_LEXEMES = 500_000;
+
 let loaded: typeof Yaml | undefined;
 
 /** Loading `yaml` takes longer than building a small application, so it waits for its first use. */
@@ -56,10 +59,12 @@ function* tokens(text: string, builder: TreeBuilder): Generator<Yaml.CST.Token> 
   const { CST, Lexer, Parser } = yamlLibrary();
   const parser = new Parser();
   let previous = '';
+  let count = 0;
   for (const lexeme of new Lexer().lex(text)) {
     const mark = previous === CST.SCALAR ? undefined : MARKS[CST.tokenType(lexeme) ?? 'scalar'];
     if (mark) builder.note(mark, parser.offset);
     previous = lexeme;
+    if (++count > MOST_LEXEMES) throw builder.fault('rareAndLarge', 0);
     yield* parser.next(lexeme);
     // Besides the collections, the stack holds the document and a scalar.
     if (parser.stack.length > builder.maxNesting + 2) builder.passLimit('max-nesting', parser.offset);
