@@ -1,0 +1,23 @@
+import { showPlace } from '../yaml/source.js';
+import { didYouMean } from '../yaml/suggest.js';
+import { showIdentity } from './identity.js';
+import type { Resource } from './resource.js';
+import type { ResourceSet } from './resource-set.js';
+
+/** Objects with the places where they were written, for a message. */
+export function showAll(resources: readonly Resource[]): string {
+  const shown = resources.slice(0, 5).map(({ id, place }) => `${showIdentity(id)} (${showPlace(place)})`);
+  return shown.join(', ') + (resources.length > shown.length ? ` and ${resources.length - shown.length} more` : '');
+}
+
+/** What to suggest when no object has an identity. */
+export function hintForMissing(set: ResourceSet, { kind, name }: { kind: string; name: string }): string | undefined {
+  const ofKind = [...set].filter(({ id }) => !kind || id.kind === kind);
+  const namesake = ofKind.find((resource) => resource.everHad((id) => id.name === name));
+  if (namesake) return `There is ${showAll([namesake])}: check the namespace and the apiVersion.`;
+  if (ofKind.length === 0) return didYouMean(kind, new Set(Array.from(set, ({ id }) => id.kind)));
+  return didYouMean(
+    name,
+    ofKind.flatMap(({ id, originalId }) => [originalId.name, id.name]),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Home } from './home.js';
+import { sameGvk, sameIdentity } from './identity.js';
+import type { Resource } from './resource.js';
+
+/** Whether several matches are only local copies of one object, beside at most one real object. */
+export function areCopies(matches: readonly Resource[]): boolean {
+  const [first] = matches;
+  return (
+    first !== undefined &&
+    matches.filter((match) => !match.isLocal).length <= 1 &&
+    matches.every(
+      ({ id, originalId }) =>
+        sameIdentity(id, first.id) ||
+        (originalId.name === first.originalId.name && sameGvk(originalId, first.originalId)),
+    )
+  );
+}
+
+/** The copies that a kustomization means: its own, or else those of its components or its host, or else all. */
+export function ownCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
+  const own = copies.filter((copy) => copy.home === home);
+  if (own.length > 0) return own;
+  const related = copies.filter((copy) => copy.home.host === home.host);
+  return related.length > 0 ? related : copies;
+}
+
+/** The copies that serve the branch from which an object came. */
+export function nearestCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
+  const kinships = copies.map((copy) => copy.home.kinship(home));
+  const best = kinships.reduce((a, b) => Math.max(a, b));
+  const nearest = copies.filter((_, index) => kinships[index] === best);
+  let ancestor = home;
+  while (ancestor.parent && ancestor.depth > best) ancestor = ancestor.parent;
+  return ownCopies(nearest, ancestor);
+}

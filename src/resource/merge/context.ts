@@ -1,0 +1,21 @@
+import type { Place } from '../../yaml/source.js';
+import type { Node } from '../../yaml/tree.js';
+import type { Twins } from '../overwrite.js';
+import type { Shape } from '../schema/shape.js';
+
+export interface MergeContext {
+  /** The shape of a type, given as `apps/v1 Deployment`. */
+  readonly shapeOf: (type: string) => Shape | undefined;
+  readonly twins: Twins;
+  readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
+  /** Told of each list that a patch merges into rather than replaces. */
+  readonly onListMerge?: ((patch: Node) => void) | undefined;
+}
+
+/** Merges one value. Nothing comes back when the value is to be removed. */
+export type MergeValue = (
+  value: Node | undefined,
+  patch: Node | undefined,
+  shape: Shape | undefined,
+  field: string,
+) => Node | undefined;

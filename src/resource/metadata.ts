@@ -1,0 +1,43 @@
+import { type MapNode, mapNode, type Node, nodeAt, Scalar, stringNode, textOf } from '../yaml/tree.js';
+
+export type PairsField = 'labels' | 'annotations';
+
+export function metadataText(doc: MapNode, field: string): string {
+  return textOf(nodeAt(doc, 'metadata', field));
+}
+
+/** A label or an annotation as selectors see it: the text that was written, even for a null. */
+export function pairValue(doc: MapNode, field: PairsField, key: string): string | undefined {
+  const value = nodeAt(doc, 'metadata', field, key);
+  return value && (value.kind === 'scalar' ? value.text : '');
+}
+
+/** Sets a field below a path of keys, or removes it when there is no value. Maps are made on the way. */
+export function setAt(map: MapNode, keys: readonly string[], value: Node | undefined): MapNode {
+  const [key, ...rest] = keys as [string, ...string[]];
+  if (rest.length === 0) return value ? map.set(key, value) : map.delete(key);
+  const child = map.get(key);
+  if (child?.kind === 'map') return map.set(key, setAt(child, rest, value));
+  return value ? map.set(key, setAt(mapNode([], value), rest, value)) : map;
+}
+
+export function asString(node: Node): Scalar {
+  if (node.kind !== 'scalar') return stringNode('', node);
+  if (node.type === 'string') return node;
+  return new Scalar(node.text, 'string', node.style, node.source, node.offset, 'quoted', node.links);
+}
+
+/** Makes every label or annotation a string, and drops the field when it holds none. */
+export function withStringPairs(doc: MapNode, field: PairsField): MapNode {
+  const pairs = nodeAt(doc, 'metadata', field);
+  if (!pairs) return doc;
+  return setAt(doc, ['metadata', field], pairs.kind === 'map' && pairs.keys.length ? pairs.map(asString) : undefined);
+}
+
+export const LOCAL_CONFIG = 'config.kubernetes.io/local-config';
+
+/** A local object serves the build and is never printed. */
+export function isLocal(doc: MapNode): boolean {
+  const value = nodeAt(doc, 'metadata', 'annotations', LOCAL_CONFIG);
+  return value !== undefined && textOf(value) !== 'false';
+}

@@ -1,0 +1,92 @@
+import { resolvePlain } from '../../yaml/scalars.js';
+import type { Place } from '../../yaml/source.js';
+import { isNull, type ListNode, listNode, mapNode, type Node, Scalar } from '../../yaml/tree.js';
+import { searchPattern } from '../select/pattern.js';
+import { listFilter, listIndex } from './split.js';
+
+export interface PathEdit {
+  readonly path: readonly string[];
+  /** Make what is missing on the way. */
+  readonly create: boolean;
+  /** A list filter holds a whole value, not a pattern. */
+  readonly exact?: boolean;
+  readonly place: Place;
+  /** The new value of a match. `old` is absent for one that is being created. */
+  readonly write: (old: Node | undefined) => Node;
+  /** Called when the path goes on below a scalar. Gives what to put in its place. */
+  readonly belowScalar: (scalar: Scalar, rest: readonly string[]) => Node;
+  readonly refuse: (cause: string) => never;
+  /** A scalar's text as list filters see it. */
+  readonly read?: ((scalar: Scalar) => string) | undefined;
+}
+
+/** kustomize matches a filter against the value as YAML spells it, quotes included. */
+function spelling(scalar: Scalar, text: string): string {
+  if (scalar.typing !== 'quoted') return text;
+  return scalar.style === 'single' ? `'${text}'` : `"${text}"`;
+}
+
+/**
+ * Edits every node that a replacement's field path matches. Beyond keys and indexes, `*` takes every item of a list,
+ * and `[key=pattern]` takes the items in whose key the pattern is found.
+ */
+export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: number } {
+  const { path, create, place, refuse, read = (scalar: Scalar): string => scalar.text } = edit;
+  let matches = 0;
+
+  function visit(found: Node | undefined, depth: number): Node | undefined {
+    const part = path[depth];
+    if (part === undefined) {
+      if (!found && !create) return undefined;
+      matches++;
+      return edit.write(found);
+    }
+    const isForList = part === '*' || listIndex(part) !== undefined || listFilter(part) !== undefined;
+    if (!found || isNull(found)) {
+      if (!create || part === '*') return found;
+      return visit(isForList ? listNode([], place) : mapNode([], place), depth);
+    }
+    if (found.kind === 'scalar') {
+      matches++;
+      return edit.belowScalar(found, path.slice(depth));
+    }
+    if (found.kind === 'list') {
+      return isForList ? visitList(found, part, depth) : refuse(`${above(depth)} is a list, and has no key ${part}`);
+    }
+    if (isForList && !found.get(part)) return refuse(`${above(depth)} is a map, but ${part} needs a list`);
+    const child = visit(found.get(part), depth + 1);
+    return child ? found.set(part, child) : found;
+  }
+
+  function visitList(list: ListNode, part: string, depth: number): ListNode {
+    const descend = (item: Node): Node => visit(item, depth + 1) ?? item;
+    const append = (item: Node | undefined): ListNode => {
+      const made = visit(item, depth + 1);
+      return made ? list.withItems([...list.items, made]) : list;
+    };
+    if (part === '*') return list.map(descend);
+    const filter = listFilter(part);
+    if (!filter) {
+      const index = listIndex(part) as number;
+      if (index < list.items.length) return list.map((item, at) => (at === index ? descend(item) : item));
+      if (create && index === list.items.length) return append(undefined);
+      return refuse(`${above(depth)} has ${list.items.length} items, so it has no index ${part}`);
+    }
+    const search = edit.exact ? undefined : searchPattern(filter.value, place);
+    const fits = (value: Scalar): boolean => search?.(spelling(value, read(value))) ?? value.text === filter.value;
+    const before = matches;
+    const edited = list.map((item) => {
+      const value = filter.key ? (item.kind === 'map' ? item.get(filter.key) : undefined) : item;
+      return value?.kind === 'scalar' && fits(value) ? descend(item) : item;
+    });
+    if (!create || matches > before) return edited;
+    const value = new Scalar(filter.value, resolvePlain(filter.value), 'plain', place.source, place.offset, 'loose');
+    return append(filter.key ? mapNode([[filter.key, value]], place) : value);
+  }
+
+  function above(depth: number): string {
+    return path.slice(0, depth).join('.') || 'the top';
+  }
+
+  return { root: visit(root, 0) ?? root, matches };
+}

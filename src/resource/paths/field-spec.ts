@@ -1,0 +1,61 @@
+import { KustardError } from '../../yaml/error.js';
+import { isNull, listNode, type MapNode, mapNode, type Node, nodeAt } from '../../yaml/tree.js';
+import { fitsGvk, type Gvk } from '../identity.js';
+import { splitPath } from './split.js';
+
+/** A field of some kinds of object, such as where their labels are. The path passes through lists. */
+export interface FieldSpec extends Gvk {
+  readonly path: string;
+  readonly create: boolean;
+  readonly steps: readonly { readonly key: string; readonly isList: boolean }[];
+  /** Keys that an object must have for the spec to hold. */
+  readonly onlyWith?: readonly string[] | undefined;
+}
+
+export function fieldSpec(gvk: Partial<Gvk>, path: string, create = false): FieldSpec {
+  const steps = splitPath(path, '/').map((part) => {
+    const isList = part.endsWith('[]');
+    return { key: (isList ? part.slice(0, -2) : part).trim(), isList };
+  });
+  return { group: gvk.group ?? '', version: gvk.version ?? '', kind: gvk.kind ?? '', path, create, steps };
+}
+
+/** Gets the field, or nothing when it is being created, and gives its new value. */
+export type FieldEdit = (old: Node | undefined) => Node | undefined;
+
+/** Edits each place that a spec names, whatever the object's kind. With `mayCreate`, the spec's `create` counts. */
+export function editField(doc: MapNode, spec: FieldSpec, mayCreate: boolean, edit: FieldEdit): MapNode {
+  if (spec.onlyWith && !nodeAt(doc, ...spec.onlyWith)) return doc;
+  return visit(doc, spec, 0, mayCreate && spec.create, edit) as MapNode;
+}
+
+/** Edits the fields of those specs that are about the object's kind. */
+export function editFields(
+  doc: MapNode,
+  gvk: Gvk,
+  specs: readonly FieldSpec[],
+  mayCreate: boolean,
+  edit: FieldEdit,
+): MapNode {
+  let edited = doc;
+  for (const spec of specs) if (fitsGvk(gvk, spec)) edited = editField(edited, spec, mayCreate, edit);
+  return edited;
+}
+
+function visit(node: Node, spec: FieldSpec, depth: number, create: boolean, edit: FieldEdit): Node {
+  if (node.kind === 'list') return node.map((item) => visit(item, spec, depth, create, edit));
+  if (node.kind === 'scalar') {
+    if (node.type === 'null') return node;
+    const above = spec.steps[depth - 1]?.key;
+    throw new KustardError(`${above} must hold a map or a list, because the field ${spec.path} is below it`, node);
+  }
+  const { key, isList } = spec.steps[depth] as FieldSpec['steps'][number];
+  if (key === '') throw new KustardError(`the field spec path ${JSON.stringify(spec.path)} has an empty part`, node);
+  let child = node.get(key);
+  if (!child && (isList || !create)) return node;
+  if (isList && isNull(child)) child = listNode([], child);
+  else if (create && isNull(child)) child = undefined;
+  const next =
+    depth === spec.steps.length - 1 ? edit(child) : visit(child ?? mapNode([], node), spec, depth + 1, create, edit);
+  return next ? node.set(key, next) : node;
+}

@@ -1,0 +1,33 @@
+import type { Node } from '../../yaml/tree.js';
+import { listFilter, listIndex } from './split.js';
+
+/** Where one part of a path leads in a list. A filter here means exactly that value. */
+export function itemIndex(items: readonly Node[], part: string): number {
+  const filter = listFilter(part);
+  if (!filter) return part === '-' ? items.length - 1 : (listIndex(part) ?? -1);
+  return items.findIndex((item) => {
+    const value = filter.key ? (item.kind === 'map' ? item.get(filter.key) : undefined) : item;
+    return value?.kind === 'scalar' && value.text === filter.value;
+  });
+}
+
+export function childAt(node: Node | undefined, part: string): Node | undefined {
+  if (node?.kind === 'map') return node.get(part);
+  return node?.kind === 'list' ? node.items[itemIndex(node.items, part)] : undefined;
+}
+
+/** The one node that a split field path names. Blank parts mean nothing. */
+export function lookup(root: Node, path: readonly string[]): Node | undefined {
+  let node: Node | undefined = root;
+  for (const part of path) if (part.trim()) node = childAt(node, part.trim());
+  return node;
+}
+
+/** Replaces the node at a path that exists. */
+export function replaceAt(node: Node, path: readonly string[], value: Node): Node {
+  const [part, ...rest] = path;
+  if (part === undefined) return value;
+  const child = replaceAt(childAt(node, part) as Node, rest, value);
+  if (node.kind === 'map') return node.set(part, child);
+  return node.kind === 'list' ? node.withItems(node.items.with(itemIndex(node.items, part), child)) : node;
+}

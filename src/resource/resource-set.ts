@@ -1,0 +1,142 @@
+import { KustardError } from '../yaml/error.js';
+import { showPlace } from '../yaml/source.js';
+import { type MapNode, nodeAt } from '../yaml/tree.js';
+import { addTo, remembered } from './groups.js';
+import type { Cause } from './history.js';
+import { type Identity, identityKey, sameIdentity, showIdentity } from './identity.js';
+import type { PairsField } from './metadata.js';
+import type { Resource } from './resource.js';
+
+function idKeys(keyOf: (id: Identity) => string): (resource: Resource) => string[] {
+  return ({ id, earlierIds }) => [keyOf(id), ...earlierIds.map(keyOf)];
+}
+
+function pairKeys(field: PairsField): (resource: Resource) => string[] {
+  return ({ doc }) => {
+    const pairs = nodeAt(doc, 'metadata', field);
+    if (pairs?.kind !== 'map') return [];
+    return pairs.entries().map(([key, value]) => `${key}=${value.kind === 'scalar' ? value.text : ''}`);
+  };
+}
+
+const INDEXES = {
+  identity: idKeys(identityKey),
+  name: idKeys((id) => id.name),
+  kind: idKeys((id) => id.kind),
+  labels: pairKeys('labels'),
+  annotations: pairKeys('annotations'),
+};
+
+export type IndexName = keyof typeof INDEXES;
+type Index = Map<string, Set<Resource>>;
+
+function enter(index: Index, name: IndexName, resource: Resource): void {
+  for (const key of INDEXES[name](resource)) remembered(index, key, () => new Set()).add(resource);
+}
+
+const NOTHING: ReadonlySet<Resource> = new Set();
+
+/**
+ * The objects of one kustomization, in order. Indexes are built on first use and only ever grow, so what they give
+ * is a short list of candidates that the caller still has to test.
+ */
+export class ResourceSet implements Iterable<Resource> {
+  readonly #members = new Set<Resource>();
+  readonly #indexes = new Map<IndexName, Index>();
+  /** By current identity alone. Dropped at a rename, since most renames touch every object. */
+  #current: Map<string, Resource[]> | undefined;
+  #added = 0;
+
+  get size(): number {
+    return this.#members.size;
+  }
+
+  [Symbol.iterator](): Iterator<Resource> {
+    return this.#members.values();
+  }
+
+  has(resource: Resource): boolean {
+    return this.#members.has(resource);
+  }
+
+  add(resource: Resource): void {
+    claimIdentity(this.#byCurrentIdentity(), resource);
+    resource.position = this.#added++;
+    this.#members.add(resource);
+    for (const [name, index] of this.#indexes) enter(index, name, resource);
+  }
+
+  remove(resource: Resource): void {
+    this.#members.delete(resource);
+    this.#current = undefined;
+  }
+
+  update(resource: Resource, doc: MapNode, cause: Cause): void {
+    const { id, doc: before } = resource;
+    if (doc === before) return;
+    resource.revise(doc, cause);
+    if (resource.id !== id) this.#current = undefined;
+    else if (doc.get('metadata') === before.get('metadata')) return;
+    for (const [name, index] of this.#indexes) {
+      const ofPairs = name === 'labels' || name === 'annotations';
+      const changed = ofPairs ? nodeAt(doc, 'metadata', name) !== nodeAt(before, 'metadata', name) : resource.id !== id;
+      if (changed) enter(index, name, resource);
+    }
+  }
+
+  /** Refuses objects that steps have given one identity. */
+  checkCollisions(): void {
+    this.#current = undefined;
+    this.#byCurrentIdentity();
+  }
+
+  /** Those that may have, or may have had, this key. Labels and annotations are keyed `key=value`. */
+  candidates(name: IndexName, key: string): ReadonlySet<Resource> {
+    const index = remembered(this.#indexes, name, () => {
+      const built: Index = new Map();
+      for (const resource of this.#members) enter(built, name, resource);
+      return built;
+    });
+    return index.get(key) ?? NOTHING;
+  }
+
+  /** The members that pass a test, in order. Only the shortest of the candidate lists is looked at. */
+  filter(candidateLists: readonly ReadonlySet<Resource>[], test: (resource: Resource) => boolean): Resource[] {
+    const shortest = candidateLists.reduce((a, b) => (b.size < a.size ? b : a), this.#members);
+    const found: Resource[] = [];
+    for (const resource of shortest) if (test(resource) && this.#members.has(resource)) found.push(resource);
+    return shortest === this.#members ? found : found.sort((a, b) => a.position - b.position);
+  }
+
+  /** Those that have or had this identity. */
+  knownAs(id: Identity): Resource[] {
+    const candidates = this.candidates('identity', identityKey(id));
+    return this.filter([candidates], (resource) => resource.everHad((had) => sameIdentity(had, id)));
+  }
+
+  #byCurrentIdentity(): Map<string, Resource[]> {
+    if (this.#current) return this.#current;
+    const current = new Map<string, Resource[]>();
+    for (const resource of this.#members) claimIdentity(current, resource);
+    this.#current = current;
+    return current;
+  }
+}
+
+function claimIdentity(current: Map<string, Resource[]>, resource: Resource): void {
+  // The cluster gives each such object a name of its own.
+  if (resource.nameField === 'generateName') return;
+  const local = resource.isLocal;
+  const key = identityKey(resource.id);
+  const rival = current.get(key)?.find((other) => other.home === resource.home || !(local || other.isLocal));
+  if (rival) throw collision(rival, resource);
+  addTo(current, key, resource);
+}
+
+function collision(first: Resource, second: Resource): KustardError {
+  const [one, other] = [showPlace(first.place), showPlace(second.place)];
+  const object = showIdentity(second.id);
+  if (one !== other) return new KustardError(`${object} is also defined at ${one}`, second.place);
+  const hint = 'Include it once, or give each copy its own namePrefix, nameSuffix or namespace.';
+  return new KustardError(`${object} is included twice`, second.place, hint);
+}

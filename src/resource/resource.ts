@@ -1,0 +1,113 @@
+import type { Place } from '../yaml/source.js';
+import { type MapNode, nodeAt, textOf } from '../yaml/tree.js';
+import type { Cause, Revision } from './history.js';
+import type { Home } from './home.js';
+import { type Identity, spaceOf, splitApiVersion } from './identity.js';
+import { isLocal } from './metadata.js';
+import type { Origin, Transformations } from './origin.js';
+import type { Catalog } from './schema/catalog.js';
+
+export function identityOf(doc: MapNode, catalog: Catalog): Identity {
+  const apiVersion = textOf(doc.get('apiVersion'));
+  const kind = textOf(doc.get('kind'));
+  const metadata = doc.get('metadata');
+  const name = textOf(nodeAt(metadata, 'name')) || textOf(nodeAt(metadata, 'generateName'));
+  const namespace = textOf(nodeAt(metadata, 'namespace'));
+  const { group, version } = splitApiVersion(apiVersion);
+  return {
+    group,
+    version,
+    kind,
+    name,
+    namespace,
+    space: spaceOf(namespace, catalog.isClusterScoped(apiVersion, kind)),
+  };
+}
+
+const NONE: readonly never[] = [];
+
+/**
+ * One object on its way through a build: a tree that is replaced at each step, and all that the build knows about it.
+ * The instance stays the same through renames and merges, so that other values can point at it.
+ */
+export class Resource {
+  #doc: MapNode;
+  #id: Identity;
+
+  /** Oldest first. Patches and references find an object by these too. */
+  earlierIds: readonly Identity[] = NONE;
+  prefixes: readonly string[] = NONE;
+  suffixes: readonly string[] = NONE;
+  /** A ConfigMap or Secret generator made it, or a plugin that asked for a hash. */
+  generated = false;
+  wantsHash = false;
+  nameWithoutHash: string | undefined;
+  /** Helm has placed it, so `namespace` leaves it alone. */
+  fromHelm = false;
+  /** Its file's `crd-aware` setting. */
+  crdAware = false;
+  /** Some scalar may hold a name link. */
+  holdsLinks = false;
+  origin: Origin | undefined;
+  transformations: Transformations | undefined;
+  /** Its place in its current set. */
+  position = 0;
+  readonly history: Revision[] | undefined;
+  /** Where it was written. */
+  readonly place: Place;
+
+  constructor(
+    doc: MapNode,
+    readonly home: Home,
+    private readonly catalog: Catalog,
+    /** Given only when the history is wanted. */
+    firstCause?: Cause,
+  ) {
+    this.#doc = doc;
+    this.#id = identityOf(doc, catalog);
+    this.place = doc;
+    this.history = firstCause && [{ cause: firstCause, doc }];
+  }
+
+  get doc(): MapNode {
+    return this.#doc;
+  }
+
+  get id(): Identity {
+    return this.#id;
+  }
+
+  get originalId(): Identity {
+    return this.earlierIds[0] ?? this.#id;
+  }
+
+  get isLocal(): boolean {
+    return isLocal(this.#doc);
+  }
+
+  /** The key of `metadata` that names it. A hook may have only `generateName`. */
+  get nameField(): 'name' | 'generateName' {
+    return textOf(nodeAt(this.#doc, 'metadata', 'name')) || !this.#id.name ? 'name' : 'generateName';
+  }
+
+  everHad(test: (id: Identity) => boolean): boolean {
+    return test(this.#id) || this.earlierIds.some(test);
+  }
+
+  /** Keeps the current identity as an earlier one, before a step that may change it. */
+  remember(): void {
+    this.earlierIds = [...this.earlierIds, { ...this.#id, namespace: this.#id.space }];
+  }
+
+  /** A member of a set is revised through ResourceSet.update, which keeps the indexes right. */
+  revise(doc: MapNode, cause: Cause): void {
+    const before = this.#doc;
+    this.#doc = doc;
+    this.history?.push({ cause, doc });
+    if (['metadata', 'kind', 'apiVersion'].every((key) => doc.get(key) === before.get(key))) return;
+    const [old, id] = [this.#id, identityOf(doc, this.catalog)];
+    const moved = id.group !== old.group || id.version !== old.version;
+    if (moved) this.earlierIds = this.earlierIds.map((was) => ({ ...was, group: id.group, version: id.version }));
+    if (moved || id.name !== old.name || id.namespace !== old.namespace || id.kind !== old.kind) this.#id = id;
+  }
+}

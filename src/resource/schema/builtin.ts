@@ -1,0 +1,48 @@
+import table from './kubernetes.generated.json' with { type: 'json' };
+import type { Shape } from './shape.js';
+
+/** A field is another definition, or a merged list with its keys and its items' definition. */
+export type FieldEntry = string | { readonly keys: readonly string[]; readonly of?: string };
+
+export interface SchemaTable {
+  readonly source: string;
+  readonly clusterScoped: readonly string[];
+  readonly types: Readonly<Record<string, string>>;
+  readonly definitions: Readonly<Record<string, Readonly<Record<string, FieldEntry>>>>;
+}
+
+const KUBERNETES: SchemaTable = table;
+const CLUSTER_SCOPED = new Set(KUBERNETES.clusterScoped);
+const NAMED_LIST = { keys: ['name'] };
+
+/** kustomize's own type, which it knows beside Kubernetes' ones. */
+const KUSTOMIZATION = shapeOf({ configMapGenerator: NAMED_LIST, secretGenerator: NAMED_LIST });
+
+function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+function shapeOf(fields: Readonly<Record<string, FieldEntry>>): Shape {
+  return {
+    field(name) {
+      const entry = own(fields, name);
+      if (typeof entry !== 'object') return entry === undefined ? undefined : builtinDefinition(entry);
+      return { field: () => undefined, mergeKeys: entry.keys, items: () => builtinDefinition(entry.of ?? '') };
+    },
+  };
+}
+
+/** A definition by its OpenAPI name, such as `io.k8s.api.core.v1.PodSpec`. */
+export function builtinDefinition(name: string): Shape | undefined {
+  const fields = own(KUBERNETES.definitions, name);
+  return fields && shapeOf(fields);
+}
+
+export function builtinShape(type: string): Shape | undefined {
+  if (type === 'kustomize.config.k8s.io/v1beta1 Kustomization') return KUSTOMIZATION;
+  return builtinDefinition(own(KUBERNETES.types, type) ?? '');
+}
+
+export function isBuiltinClusterScoped(type: string): boolean {
+  return CLUSTER_SCOPED.has(type);
+}

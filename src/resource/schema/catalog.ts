@@ -1,0 +1,28 @@
+import type { MapNode } from '../../yaml/tree.js';
+import { builtinShape, isBuiltinClusterScoped } from './builtin.js';
+import { type CustomSchema, crdShapes } from './openapi.js';
+import type { Shape } from './shape.js';
+
+/** What one build knows about types: Kubernetes' own, an `openapi` file's on top, and its CRDs'. */
+export class Catalog {
+  custom: CustomSchema | undefined;
+  readonly #unreadCrds: MapNode[] = [];
+  readonly #crdShapes = new Map<string, Shape | undefined>();
+
+  isClusterScoped(apiVersion: string, kind: string): boolean {
+    const type = `${apiVersion} ${kind}`;
+    return isBuiltinClusterScoped(type) || (this.custom?.clusterScoped.has(type) ?? false);
+  }
+
+  addCrd(crd: MapNode): void {
+    this.#unreadCrds.push(crd);
+  }
+
+  shapeOf(type: string, crdAware: boolean): Shape | undefined {
+    const known = this.custom?.shapes.get(type) ?? builtinShape(type);
+    if (known || !crdAware) return known;
+    if (type === 'argoproj.io/v1alpha1 Rollout') return builtinShape('apps/v1 Deployment');
+    for (const [defined, shape] of this.#unreadCrds.splice(0).flatMap(crdShapes)) this.#crdShapes.set(defined, shape);
+    return this.#crdShapes.get(type);
+  }
+}

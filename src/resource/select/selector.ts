@@ -1,0 +1,101 @@
+import type { Place } from '../../yaml/source.js';
+import type { MapNode } from '../../yaml/tree.js';
+import type { Gvk, Identity } from '../identity.js';
+import { type PairsField, pairValue } from '../metadata.js';
+import type { Resource } from '../resource.js';
+import type { ResourceSet } from '../resource-set.js';
+import { isLiteral, type TextTest, wholePattern } from './pattern.js';
+import { meets, parseRequirements, type Requirement } from './requirements.js';
+
+export const SELECTOR_FIELDS = [
+  'group',
+  'version',
+  'kind',
+  'name',
+  'namespace',
+  'labelSelector',
+  'annotationSelector',
+] as const;
+
+type SelectorField = (typeof SELECTOR_FIELDS)[number];
+export type SelectorSpec = Readonly<Record<SelectorField, string>>;
+
+/** A patch's `target`, or a replacement's `select` or `reject`. The parts of the identity are patterns. */
+export class Selector {
+  readonly #tests: Readonly<Record<'group' | 'version' | 'kind' | 'name' | 'namespace', TextTest>>;
+  readonly #requirements: readonly (readonly [PairsField, Requirement])[];
+
+  constructor(
+    readonly spec: SelectorSpec,
+    readonly place: Place,
+    placeOf: (field: SelectorField) => Place = () => place,
+  ) {
+    const test = (field: SelectorField): TextTest => wholePattern(spec[field], placeOf(field));
+    const requirements = (field: SelectorField, pairs: PairsField): (readonly [PairsField, Requirement])[] =>
+      parseRequirements(spec[field], pairs, placeOf(field)).map((requirement) => [pairs, requirement]);
+    this.#tests = {
+      group: test('group'),
+      version: test('version'),
+      kind: test('kind'),
+      name: test('name'),
+      namespace: test('namespace'),
+    };
+    this.#requirements = [
+      ...requirements('labelSelector', 'labels'),
+      ...requirements('annotationSelector', 'annotations'),
+    ];
+  }
+
+  get namesIdentity(): boolean {
+    const { group, version, kind, name, namespace } = this.spec;
+    return Boolean(group || version || kind || name || namespace);
+  }
+
+  get namesPairs(): boolean {
+    return this.#requirements.length > 0;
+  }
+
+  fitsPairs(doc: MapNode): boolean {
+    return this.#requirements.every(([field, wanted]) => meets(wanted, pairValue(doc, field, wanted.key)));
+  }
+
+  /** A replacement's reading: some one identity of the object fits in all its parts. */
+  fitsAnyIdentity(resource: Resource): boolean {
+    const { name, namespace } = this.#tests;
+    return resource.everHad((id: Identity) => name(id.name) && this.#fitsGvk(id) && namespace(id.namespace));
+  }
+
+  /** A patch's reading: name and namespace may each be the first or the current one. */
+  select(set: ResourceSet): Resource[] {
+    const { name, namespace } = this.#tests;
+    return set.filter(
+      this.candidates(set),
+      ({ id, originalId, doc }) =>
+        (name(id.name) || name(originalId.name)) &&
+        this.#fitsGvk(id) &&
+        (namespace(id.space) || namespace(originalId.space)) &&
+        this.fitsPairs(doc),
+    );
+  }
+
+  /** Lists that each hold every match, so that a selector that names something never scans the set. */
+  candidates(set: ResourceSet): ReadonlySet<Resource>[] {
+    const named = (['name', 'kind'] as const).filter((field) => this.spec[field] && isLiteral(this.spec[field]));
+    const equalities = this.#requirements.filter(
+      ([, { operator, values }]) => operator === 'in' && values.length === 1,
+    );
+    return [
+      ...named.map((field) => set.candidates(field, this.spec[field])),
+      ...equalities.map(([field, { key, values }]) => set.candidates(field, `${key}=${values[0]}`)),
+    ];
+  }
+
+  toString(): string {
+    const given = SELECTOR_FIELDS.filter((field) => this.spec[field]);
+    return `{${given.map((field) => `${field}: ${this.spec[field]}`).join(', ')}}`;
+  }
+
+  #fitsGvk({ group, version, kind }: Gvk): boolean {
+    return this.#tests.kind(kind) && this.#tests.group(group) && this.#tests.version(version);
+  }
+}
