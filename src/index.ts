@@ -1,3 +1,4 @@
+export { build } from './build/build.js';
 export type { FileTree, Found } from './build/files.js';
 export type { Checkout, Host, Remotes } from './build/host.js';
 export type { BuildRequest, BuildResult, BuiltObject, Warning } from './build/request.js';

@@ -1,8 +1,11 @@
+import type { Revision } from '../resource/history.js';
 import type { AppSettings, OperatorSettings } from '../settings/table.js';
 import type { Place, Source } from '../yaml/source.js';
 import type { MapNode, Node } from '../yaml/tree.js';
 import type { FileTree } from './files.js';
 import type { Host } from './host.js';
+
+export type { Cause, Revision } from '../resource/history.js';
 
 /** Keeps parsed files between builds. Trees never change, so sharing them cannot change a result. */
 export interface ParseCache {
@@ -48,34 +51,6 @@ export interface Warning {
   readonly message: string;
   readonly place: Place;
   readonly hint?: string | undefined;
-}
-
-/** Why an object changed. */
-export interface Cause {
-  readonly step:
-    | 'resource'
-    | 'generator'
-    | 'patch'
-    | 'replacement'
-    | 'rename'
-    | 'reference'
-    | 'namespace'
-    | 'labels'
-    | 'annotations'
-    | 'images'
-    | 'replicas'
-    | 'vars'
-    | 'substitute'
-    | 'function'
-    | 'value'
-    | 'output';
-  /** The entry that asked for the step. Each written value also has a place of its own. */
-  readonly place: Place;
-}
-
-export interface Revision {
-  readonly cause: Cause;
-  readonly doc: MapNode;
 }
 
 export interface BuiltObject {

@@ -1,0 +1,55 @@
+import { type KindOrder, LEGACY_ORDER, sortByKind } from '../../resource/order.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
+import { KustardError } from '../../yaml/error.js';
+import { NOWHERE } from '../../yaml/source.js';
+import { type MapNode, mapScalars } from '../../yaml/tree.js';
+import type { BuildContext } from '../context.js';
+import { checkObject } from '../objects.js';
+import type { BuiltObject } from '../request.js';
+import { datesAsTimestamps } from '../retype.js';
+import type { Scope } from '../scope.js';
+import { metadataFinisher } from './build-metadata.js';
+
+/** The order that the top kustomization asks for. Without one, objects stay in the order in which they came. */
+function wantedOrder({ fields, build }: Scope): KindOrder | undefined {
+  if (!fields.get('sortOptions')) return build.request.reorder === 'none' ? undefined : LEGACY_ORDER;
+  const options = fields.child('sortOptions', ['order', 'legacySortOptions']);
+  const [order, custom] = [options.text('order'), options.get('legacySortOptions')];
+  if (order !== 'legacy' && order !== 'fifo')
+    throw new KustardError('order must be legacy or fifo', options.place('order'));
+  if (order === 'fifo' && custom)
+    throw new KustardError('legacySortOptions needs order: legacy', options.place('legacySortOptions'));
+  if (!custom) return order === 'fifo' ? undefined : LEGACY_ORDER;
+  const lists = options.child('legacySortOptions', ['orderFirst', 'orderLast']);
+  return {
+    first: lists.scalars('orderFirst').map(({ text }) => text),
+    last: lists.scalars('orderLast').map(({ text }) => text),
+  };
+}
+
+function refuseMisfits({ misfits }: BuildContext, doc: MapNode): void {
+  if (misfits.size === 0) return;
+  mapScalars(doc, (scalar) => {
+    if (misfits.has(scalar)) throw misfits.get(scalar);
+    return scalar;
+  });
+}
+
+/** The objects as they are printed: without the local ones, checked once more, and in order. */
+export function outputObjects(scope: Scope, set: ResourceSet): BuiltObject[] {
+  const { build } = scope;
+  const finishMetadata = metadataFinisher(scope);
+  for (const resource of set) if (resource.isLocal) set.remove(resource);
+  set.checkCollisions();
+  const order = wantedOrder(scope);
+  let size = 0;
+  return (order ? sortByKind(set, order) : [...set]).map((resource) => {
+    refuseMisfits(build, checkObject(resource.doc));
+    const finished = finishMetadata(resource);
+    set.update(resource, build.usesCompat ? datesAsTimestamps(finished) : finished, { step: 'output', place: NOWHERE });
+    const { doc, nameWithoutHash, history, place } = resource;
+    size += build.weigh(doc, place);
+    if (size > build.operator['max-output-size']) build.refuse('the build produces too much', 'max-output-size', place);
+    return { doc, nameWithoutHash, history };
+  });
+}

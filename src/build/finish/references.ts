@@ -1,0 +1,156 @@
+import { showAll } from '../../resource/describe.js';
+import { groupBy, remembered } from '../../resource/groups.js';
+import { CLUSTER, fitsGvk, type Gvk, showIdentity, splitApiVersion, typeKey } from '../../resource/identity.js';
+import { overwrite } from '../../resource/overwrite.js';
+import { editField, type FieldSpec } from '../../resource/paths/field-spec.js';
+import type { Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
+import { KustardError } from '../../yaml/error.js';
+import { NOWHERE } from '../../yaml/source.js';
+import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, textOf } from '../../yaml/tree.js';
+import { CUSTOM_REFERENCES, type CustomReference, isClusterWide, withRollouts } from '../config/crd-aware.js';
+import type { FieldConfig } from '../config/field-config.js';
+import type { BuildContext } from '../context.js';
+import { type Question, ReferralIndex } from './referral-index.js';
+
+/** A field of one kind of object, and the kinds whose names it may hold. */
+interface Rule {
+  readonly field: FieldSpec;
+  readonly targets: readonly Gvk[];
+}
+
+interface Rules {
+  readonly standard: readonly Rule[];
+  readonly custom: readonly CustomReference[];
+}
+
+function rulesFor({ originalId, crdAware }: Resource, config: FieldConfig): Rules {
+  const uses = (crdAware ? withRollouts(config) : config).nameReference.flatMap(({ referrers, group, version, kind }) =>
+    referrers
+      .filter((field) => fitsGvk(originalId, field))
+      .map((field) => ({ field, target: { group, version, kind } })),
+  );
+  const standard = Array.from(groupBy(uses, ({ field }) => field.path).values(), (group) => ({
+    field: (group[0] as (typeof uses)[number]).field,
+    targets: group.map(({ target }) => target),
+  }));
+  return { standard, custom: crdAware ? CUSTOM_REFERENCES.filter(({ field }) => fitsGvk(originalId, field)) : [] };
+}
+
+/** Gives each reference to an object the name that the object has in the end. */
+export function followReferences(build: BuildContext, set: ResourceSet, config: FieldConfig): void {
+  const index = new ReferralIndex(set);
+  const rulesByType = new Map<string, Rules>();
+  const revised = Array.from(set, (resource) => {
+    build.checkpoint(resource.place);
+    const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.crdAware}`, () =>
+      rulesFor(resource, config),
+    );
+    return [resource, new Referrer(resource, index, set).follow(rules)] as const;
+  });
+  for (const [resource, doc] of revised) set.update(resource, doc, { step: 'reference', place: NOWHERE });
+}
+
+class Referrer {
+  readonly #guestSpaces: string[];
+
+  constructor(
+    private readonly resource: Resource,
+    private readonly index: ReferralIndex,
+    private readonly set: ResourceSet,
+  ) {
+    const subjects = resource.id.kind === 'RoleBinding' ? itemsOf(resource.doc.get('subjects')) : [];
+    const spaces = subjects
+      .filter((one) => textOf(nodeAt(one, 'kind')) === 'ServiceAccount')
+      .map((one) => nodeAt(one, 'namespace'));
+    const blank = spaces.find(isNull);
+    if (blank) throw new KustardError(`a subject of ${showIdentity(resource.id)} has a blank namespace`, blank);
+    this.#guestSpaces = spaces.filter((space) => space !== undefined).map(textOf);
+  }
+
+  follow({ standard, custom }: Rules): MapNode {
+    let { doc } = this.resource;
+    const each = (field: FieldSpec, edit: (node: Node) => Node): void => {
+      doc = editField(doc, field, false, (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node)));
+    };
+    for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
+    for (const reference of custom) each(reference.field, (node) => this.#followCustom(node, reference));
+    return doc;
+  }
+
+  #followStandard(node: Node, { field, targets }: Rule): Node {
+    const name = node.kind === 'map' ? node.get('name') : node;
+    if (!name || node.kind === 'list') {
+      throw new KustardError(
+        `${field.path} of ${showIdentity(this.resource.id)} must hold a name, or a map with one`,
+        node,
+      );
+    }
+    if (name.kind !== 'scalar' || isNull(name)) return node;
+    const linked = this.#linkedObject(name);
+    if (linked && targets.some((target) => fitsGvk(linked.id, target))) return pointAt(node, linked, true);
+    if (!this.index.knows(name.text)) return node;
+    const alsoFits = field.path.endsWith('roleRef/name') ? roleRefKind(this.resource.doc) : undefined;
+    return targets.reduce((current: Node, target) => {
+      const namespace = nodeAt(current, 'namespace');
+      const question = {
+        name: textOf(current.kind === 'map' ? current.get('name') : current),
+        target,
+        alsoFits,
+        namespace: namespace?.kind === 'scalar' ? namespace.text : undefined,
+        space: this.resource.id.space,
+        guestSpaces: this.#guestSpaces,
+      };
+      const referral = this.#only(question, current);
+      return referral ? pointAt(current, referral, true) : current;
+    }, node);
+  }
+
+  /** These references say which kind they mean, and name a namespace only when it is not the referrer's. */
+  #followCustom(node: Node, { target: usual, only }: CustomReference): Node {
+    const name = node.kind === 'map' ? node.get('name') : node;
+    if (name?.kind !== 'scalar' || name.links) return node;
+    const kind = textOf(nodeAt(node, 'kind')) || usual.kind;
+    if (only && textOf(nodeAt(node, 'kind')) !== usual.kind) return node;
+    const group = textOf(nodeAt(node, 'group')) || splitApiVersion(textOf(nodeAt(node, 'apiVersion'))).group;
+    const target = { group: group || (kind === usual.kind ? usual.group : ''), version: '', kind };
+    const namespace = textOf(nodeAt(node, 'namespace')) || undefined;
+    const anywhere = namespace !== undefined || isClusterWide(target) || isClusterWide(this.resource.id);
+    const space = anywhere ? CLUSTER : this.resource.id.space;
+    const referral = this.#only({ name: name.text, target, namespace, space, guestSpaces: [] }, node);
+    return referral ? pointAt(node, referral, namespace !== undefined) : node;
+  }
+
+  /** The object whose name a replacement wrote as this whole value. */
+  #linkedObject({ links, text }: Scalar): Resource | undefined {
+    const object = links?.find(({ start, end }) => start === 0 && end === text.length)?.object as Resource | undefined;
+    return object && this.set.has(object) ? object : undefined;
+  }
+
+  #only(question: Question, reference: Node): Resource | undefined {
+    const found = this.index.find(question, this.resource);
+    const [first] = found;
+    const differs = ({ id }: Resource): boolean =>
+      id.name !== first?.id.name || (reference.kind === 'map' && id.namespace !== first.id.namespace);
+    if (!found.some(differs)) return first;
+    const reason = `${showIdentity(this.resource.id)} refers to ${question.name}, which could be any of ${showAll(found)}`;
+    throw new KustardError(
+      reason,
+      reference,
+      'Give those objects different names, or refer to one by its current name.',
+    );
+  }
+}
+
+function roleRefKind(doc: MapNode): Gvk | undefined {
+  const [group, kind] = [nodeAt(doc, 'roleRef', 'apiGroup'), nodeAt(doc, 'roleRef', 'kind')];
+  return group && kind && { group: textOf(group), version: '', kind: textOf(kind) };
+}
+
+function pointAt(reference: Node, { id, doc }: Resource, withNamespace: boolean): Node {
+  const write = (old: Node | undefined, field: 'name' | 'namespace'): Scalar =>
+    overwrite(old, id[field], nodeAt(doc, 'metadata', field) ?? doc, 'loose');
+  if (reference.kind !== 'map') return write(reference, 'name');
+  const named = reference.set('name', write(reference.get('name'), 'name'));
+  return withNamespace && id.namespace ? named.set('namespace', write(reference.get('namespace'), 'namespace')) : named;
+}

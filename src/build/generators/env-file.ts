@@ -1,0 +1,60 @@
+import { decodeText } from '../../yaml/decode.js';
+import { KustardError } from '../../yaml/error.js';
+import type { Source } from '../../yaml/source.js';
+import { type Scalar, stringNode } from '../../yaml/tree.js';
+import type { OpenFile } from '../read-file.js';
+import type { Scope } from '../scope.js';
+
+/** kustomize stops reading at a line of this many bytes. */
+const LONG_LINE = 65_536;
+
+/** The value without one pair of quotes that wraps all of it and occurs nowhere inside. */
+function unquoted(value: Scalar): Scalar {
+  const { text } = value;
+  const quote = text[0];
+  if ((quote !== '"' && quote !== "'") || text.indexOf(quote, 1) !== text.length - 1) return value;
+  return stringNode(text.slice(1, -1), value, quote === '"' ? 'double' : 'single');
+}
+
+/** Reads `KEY=value` lines as kubectl does: only a blank line or a leading `#` means anything. */
+function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
+  let offset = 0;
+  for (const raw of source.text.split('\n')) {
+    const place = { source, offset };
+    const warn = (code: 'kept' | 'skipped', message: string): void => scope.build.warn({ code, message, place });
+    offset += raw.length + 1;
+    if (raw.length * 3 >= LONG_LINE && Buffer.byteLength(raw) >= LONG_LINE) {
+      warn('kept', 'the line is over 64 KiB; kustomize would drop it and all that follow');
+    }
+    const line = (raw.endsWith('\r') ? raw.slice(0, -1) : raw).replace(/^[\s\u0085]+/, '');
+    if (line === '' || line[0] === '#' || line[0] === '=') continue;
+    const equals = line.includes('=') ? line.indexOf('=') : line.length;
+    const [key, text] = [line.slice(0, equals), line.slice(equals + 1)];
+    if (!/^[-.\w]+$/.test(key))
+      warn('skipped', 'Kubernetes will refuse this key; env-files: dotenv reads export and spaces around =');
+    else if (text !== text.trimEnd()) warn('skipped', 'the value ends in blanks, which are kept as a part of it');
+    yield [key, stringNode(text, place)];
+  }
+}
+
+async function readWithDotenv(source: Source): Promise<[string, Scalar][]> {
+  const { parse } = await import('dotenv');
+  const offsets = new Map<string, number>();
+  for (const match of source.text.matchAll(/^[ \t]*(?:export[ \t]+)?([\w.-]+)/gm))
+    offsets.set(match[1] as string, match.index);
+  return Object.entries(parse(source.text)).map(([key, text]) => [
+    key,
+    stringNode(text, { source, offset: offsets.get(key) ?? 0 }),
+  ]);
+}
+
+export async function readEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
+  const source = { name: file.name, text: decodeText(file.bytes(), file.name), secret: true };
+  const mode = scope.settings['env-files'];
+  if (mode === 'dotenv') return readWithDotenv(source);
+  if (!source.text.includes('\n') && source.text.slice(0, -1).includes('\r')) {
+    const reason = 'the lines end in a bare carriage return, so that kustomize reads them as one';
+    scope.skipOrRefuse(new KustardError(reason, { source, offset: 0 }, 'Save the file with LF or CRLF line ends.'));
+  }
+  return Array.from(readLines(scope, source), ([key, value]) => [key, mode === 'unquote' ? unquoted(value) : value]);
+}

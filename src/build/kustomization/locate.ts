@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import { decodeText } from '../../yaml/decode.js';
+import { KustardError } from '../../yaml/error.js';
+import { readDocuments } from '../../yaml/read.js';
+import { NOWHERE, type Place } from '../../yaml/source.js';
+import type { MapNode } from '../../yaml/tree.js';
+import type { FileTree } from '../files.js';
+
+export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** The name of the kustomization file in a real folder, if it has one. */
+export function kustomizationName(files: FileTree, folder: string, place: Place = NOWHERE): string | undefined {
+  const names = KUSTOMIZATION_NAMES.filter((name) => {
+    const { kind } = files.find(posix.join(folder, name));
+    return kind === 'file' || kind === 'outside';
+  });
+  if (names.length > 1)
+    throw new KustardError(`${files.show(folder)} has both ${names.join(' and ')}`, place, 'Keep one.');
+  return names[0];
+}
+
+const LARGEST_GLANCE = 8 * 1024 * 1024;
+
+/** A quick look at a folder's kustomization, without building or checking it. */
+export function readKustomizationFile(files: FileTree, path: string): MapNode | undefined {
+  const folder = files.find(path);
+  const name = folder.kind === 'folder' ? kustomizationName(files, folder.path) : undefined;
+  const file = name === undefined ? undefined : files.find(posix.join(path, name));
+  if (file?.kind !== 'file' || file.size > LARGEST_GLANCE) return undefined;
+  const shown = files.show(file.path);
+  const [document] = readDocuments(
+    { name: shown, text: decodeText(files.read(file.path), shown) },
+    { onSkipped: () => {} },
+  );
+  return document?.kind === 'map' ? document : undefined;
+}

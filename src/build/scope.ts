@@ -1,0 +1,100 @@
+import { posix } from 'node:path';
+import { Home } from '../resource/home.js';
+import type { Origin } from '../resource/origin.js';
+import { Resource } from '../resource/resource.js';
+import type { AppSettings } from '../settings/table.js';
+import { KustardError } from '../yaml/error.js';
+import type { Place } from '../yaml/source.js';
+import type { MapNode, Node, Scalar } from '../yaml/tree.js';
+import type { BuildContext } from './context.js';
+import type { Folder } from './folder.js';
+import type { OnUnknown } from './kustomization/fields.js';
+import { type Kustomization, type KustomizationFields, kustomizationFields } from './kustomization/load.js';
+import { effectiveSettings } from './kustomization/settings.js';
+import { type OpenFile, openFile } from './read-file.js';
+import type { Cause } from './request.js';
+import { substitute } from './substitute.js';
+
+/** These hold data and patches, which are filled in later, where an object can still opt out. */
+const FILLED_LATER = /^(metadata|literals|patch|patchesStrategicMerge|generators|transformers|validators)$/i;
+
+/** One visit to a kustomization: what its steps can see and do. */
+export class Scope {
+  readonly home: Home;
+  readonly settings: AppSettings;
+  readonly fields: KustomizationFields;
+  /** The namespace for charts that name none: this kustomization's, or that of the nearest one above. */
+  readonly helmNamespace: string;
+  readonly #annotated: Partial<AppSettings>;
+
+  constructor(
+    readonly build: BuildContext,
+    readonly folder: Folder,
+    readonly kustomization: Kustomization,
+    /** Set when `buildMetadata` wants origins. Its path is the folder's, from the top kustomization. */
+    readonly origin: Origin | undefined,
+    readonly parent?: Scope,
+  ) {
+    this.home = new Home(parent?.home, kustomization.isComponent);
+    const inherits = parent && Object.keys(kustomization.settings).length === 0;
+    this.#annotated = { ...(parent ? parent.#annotated : {}), ...kustomization.settings };
+    this.settings = inherits ? parent.settings : effectiveSettings(build.request, this.#annotated);
+    build.usesCompat ||= this.settings.compat;
+    for (const slip of kustomization.skipped) this.skipOrRefuse(slip);
+    const { fields } = kustomization;
+    this.fields = this.settings.substitute ? kustomizationFields(this.fillConfiguration(fields.node)) : fields;
+    this.helmNamespace = this.fields.text('namespace') || (parent?.helmNamespace ?? '');
+  }
+
+  open(entry: Scalar, path = entry.text): Promise<OpenFile> {
+    return openFile(this.build, this.folder, path, entry);
+  }
+
+  /** Applies `substitute` to a kustomization, a file of replacements or a plugin's configuration. */
+  fillConfiguration(node: Node): Node {
+    if (!this.settings.substitute) return node;
+    if (node.kind === 'scalar') return substitute(this.build, node);
+    if (node.kind === 'list') return node.map((item) => this.fillConfiguration(item));
+    return node.map((value, key) => (FILLED_LATER.test(key) ? value : this.fillConfiguration(value)));
+  }
+
+  newResource(doc: MapNode, cause: Cause): Resource {
+    const { build } = this;
+    build.count('max-objects', cause.place);
+    build.charge(
+      build.once(Resource, doc, () => build.weigh(doc, doc)),
+      cause.place,
+    );
+    const resource = new Resource(doc, this.home, build.catalog, build.request.trace ? cause : undefined);
+    resource.crdAware = this.settings['crd-aware'];
+    if (resource.id.kind === 'CustomResourceDefinition') build.catalog.addCrd(doc);
+    return resource;
+  }
+
+  /** The origin of a file that this kustomization names. */
+  originOf(entry: string): Origin | undefined {
+    return this.origin && { ...this.origin, path: posix.join(this.origin.path ?? '', entry) };
+  }
+
+  /** The origin of a step that a field of this kustomization asks for. */
+  builtinOrigin(kind: string): Origin | undefined {
+    const file = this.originOf(this.kustomization.fileName);
+    return file && { ...file, path: undefined, configuredIn: file.path, configuredBy: { apiVersion: 'builtin', kind } };
+  }
+
+  /** For an entry that matches nothing, which kustomize allows. */
+  noMatch(message: string, place: Place, hint?: string): void {
+    if (this.settings.strict) throw new KustardError(message, place, hint);
+    this.build.warn({ code: 'no-match', message, place, hint });
+  }
+
+  /** For a slip by which kustomize loses a part of a kustomization. */
+  skipOrRefuse(slip: KustardError): void {
+    if (!this.settings.compat) throw slip;
+    this.warnOfUnknown(slip);
+  }
+
+  /** For the files in which kustomize allows unknown fields. */
+  readonly warnOfUnknown: OnUnknown = ({ reason, place, hint }) =>
+    this.build.warn({ code: 'skipped', message: reason, place, hint });
+}

@@ -1,0 +1,122 @@
+import { remembered } from '../../resource/groups.js';
+import { overwrite } from '../../resource/overwrite.js';
+import { editFields, type FieldSpec } from '../../resource/paths/field-spec.js';
+import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/select/pattern.js';
+import type { Place } from '../../yaml/source.js';
+import { didYouMean } from '../../yaml/suggest.js';
+import type { MapNode, Node } from '../../yaml/tree.js';
+import type { Fields } from '../kustomization/fields.js';
+import type { Scope } from '../scope.js';
+import type { Transform } from '../step.js';
+import { singleValue } from './single-value.js';
+
+export const IMAGE_FIELDS = ['name', 'newName', 'newTag', 'digest', 'tagSuffix'] as const;
+
+type ImageField = (typeof IMAGE_FIELDS)[number];
+type Rule = Readonly<Record<ImageField, string>> & { readonly place: Place; readonly fits: TextTest };
+
+/** Each hint looks at every image, which must not make a build quadratic. */
+const MOST_HINTS = 20;
+const TAG_AND_DIGEST = '(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$';
+const ONLY_TAG_AND_DIGEST = new RegExp(`^${TAG_AND_DIGEST}`);
+
+function readRule(entry: Fields<ImageField>): Rule {
+  const texts = Object.fromEntries(IMAGE_FIELDS.map((field) => [field, entry.text(field)])) as Record<
+    ImageField,
+    string
+  >;
+  const { name } = texts;
+  // kustomize takes the name as a pattern.
+  const fits: TextTest = isSimple(name)
+    ? (image) => simpleMatchAt(name, image, 0) && ONLY_TAG_AND_DIGEST.test(image.slice(name.length))
+    : searchPattern(`^${name}${TAG_AND_DIGEST}`, entry.place('name'), name);
+  return { ...texts, place: entry.node, fits };
+}
+
+function splitImage(image: string): { name: string; tag: string; digest: string } {
+  // A colon before the first slash belongs to the registry's port.
+  const start = Math.max(image.indexOf('/'), 0);
+  const at = image.indexOf('@', start);
+  const [tagged, digest] = at < 0 ? [image, ''] : [image.slice(0, at), image.slice(at + 1)];
+  const colon = tagged.indexOf(':', start);
+  return colon < 0
+    ? { name: tagged, tag: '', digest }
+    : { name: tagged.slice(0, colon), tag: tagged.slice(colon + 1), digest };
+}
+
+function applyRule(rule: Rule, image: string): string {
+  const old = splitImage(image);
+  const pinned = rule.newTag || rule.digest;
+  const tag = pinned ? rule.newTag : old.tag + rule.tagSuffix;
+  const digest = pinned || rule.tagSuffix ? rule.digest : old.digest;
+  return `${rule.newName || old.name}${tag && `:${tag}`}${digest && `@${digest}`}`;
+}
+
+/** Edits the image of each item of any list named `containers` or `initContainers`, in any kind, at any depth. */
+function editContainers(node: Node, edit: (image: Node) => Node): Node {
+  if (node.kind === 'scalar') return node;
+  if (node.kind === 'list') return node.map((item) => editContainers(item, edit));
+  return node.map((child, key) => {
+    const value = editContainers(child, edit);
+    if (value.kind !== 'list' || (key !== 'containers' && key !== 'initContainers')) return value;
+    return value.map((item) =>
+      item.kind === 'map' ? item.map((field, name) => (name === 'image' ? edit(field) : field)) : item,
+    );
+  });
+}
+
+/** All the entries of `images`, in one pass over the objects. A later entry sees what an earlier one wrote. */
+export function setImages(
+  scope: Scope,
+  entries: readonly Fields<ImageField>[],
+  specs: readonly FieldSpec[],
+): Transform {
+  const rules = entries.map(readRule);
+  return (set) => {
+    const unused = new Set(rules);
+    const outcomes = new Map<string, { image: string; place: Place | undefined }>();
+    const done = new Set<Node>();
+    let last: Place | undefined;
+    const edit = (node: Node | undefined): Node => {
+      const old = singleValue(node, 'an image');
+      if (!old || old.type === 'null' || done.has(old)) return node as Node;
+      const { image, place } = remembered(outcomes, old.text, () => {
+        const outcome = { image: old.text, place: undefined as Place | undefined };
+        for (const rule of rules) {
+          if (!rule.fits(outcome.image)) continue;
+          Object.assign(outcome, { image: applyRule(rule, outcome.image), place: rule.place });
+          scope.build.charge(outcome.image.length, rule.place);
+          unused.delete(rule);
+        }
+        return outcome;
+      });
+      if (!place || image === old.text) return old;
+      const next = overwrite(old, image, place, 'loose');
+      done.add(next);
+      last = place;
+      return next;
+    };
+    for (const resource of set) {
+      if (resource.id.kind === 'CustomResourceDefinition') continue;
+      const doc = editFields(editContainers(resource.doc, edit) as MapNode, resource.id, specs, false, edit);
+      set.update(resource, doc, { step: 'images', place: last ?? doc });
+    }
+    const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];
+    for (const [index, { name, place }] of [...unused].entries()) {
+      scope.noMatch(
+        `no container has the image ${name}`,
+        place,
+        index < MOST_HINTS ? didYouMean(name, names) : undefined,
+      );
+    }
+    for (const rule of rules) {
+      if (!rule.tagSuffix || rule.newTag || rule.digest || rule.newName || unused.has(rule) || specs.length === 0)
+        continue;
+      scope.build.warn({
+        code: 'kept',
+        message: 'tagSuffix is added once; kustomize adds it twice to most containers',
+        place: rule.place,
+      });
+    }
+  };
+}

@@ -1,0 +1,64 @@
+import type { PairsField } from '../../resource/metadata.js';
+import { overwrite } from '../../resource/overwrite.js';
+import { editFields, type FieldEdit, type FieldSpec, fieldSpec } from '../../resource/paths/field-spec.js';
+import { KustardError } from '../../yaml/error.js';
+import { isAmbiguous } from '../../yaml/scalars.js';
+import type { Place } from '../../yaml/source.js';
+import { isNull, type MapNode, mapNode, Scalar } from '../../yaml/tree.js';
+import { type FieldConfig, mergeSpecs } from '../config/field-config.js';
+import { readFieldSpecs } from '../config/load.js';
+import type { Fields } from '../kustomization/fields.js';
+import type { Scope } from '../scope.js';
+import type { Transform } from '../step.js';
+
+export const LABEL_FIELDS = ['pairs', 'includeSelectors', 'includeTemplates', 'fields'] as const;
+
+const OWN_LABELS = [fieldSpec({}, 'metadata/labels', true)];
+
+/** Where an entry of `labels` goes. */
+export function labelSpecs(entry: Fields<(typeof LABEL_FIELDS)[number]>, config: FieldConfig): readonly FieldSpec[] {
+  const [selectors, templates] = [entry.flag('includeSelectors'), entry.flag('includeTemplates')];
+  const lists = selectors ? [config.commonLabels] : templates ? [config.templateLabels, OWN_LABELS] : [OWN_LABELS];
+  return [config.labels, ...lists].reduce(
+    (all, more) => mergeSpecs(all, more, entry.node),
+    readFieldSpecs(entry, 'fields'),
+  );
+}
+
+/** Adds labels or annotations at each place that the specs name. */
+export function addPairs(
+  { build }: Scope,
+  field: PairsField,
+  pairs: readonly (readonly [string, Scalar])[],
+  specs: readonly FieldSpec[],
+  place: Place,
+): Transform {
+  const { twins } = build;
+  const cause = { step: field, place };
+  const size = pairs.reduce((sum, [key, value]) => sum + key.length + value.text.length, 0);
+  return (set) => {
+    if (pairs.length === 0) return;
+    const shared = pairs.map(([key, { text, style, source, offset }]) => {
+      const value = new Scalar(text, 'string', style, source, offset, typingOfNew(text));
+      return [key, specs.length > 1 ? twins.share(value) : value] as const;
+    });
+    const whole = mapNode(shared, place);
+    const add: FieldEdit = (node) => {
+      if (node && isNull(node)) return node;
+      build.charge(size, place);
+      if (!node) return whole;
+      if (node.kind !== 'map') throw new KustardError(`${field} cannot be added here, where no map stands`, node);
+      return shared.reduce((map: MapNode, [key, value]) => {
+        const old = map.get(key);
+        return map.set(key, old ? twins.note(old, overwrite(old, value.text, value)) : value);
+      }, node);
+    };
+    for (const resource of set) {
+      set.update(resource, twins.settle(editFields(resource.doc, resource.id, specs, true, add)), cause);
+    }
+  };
+}
+
+function typingOfNew(text: string): 'quoted' | 'typed' {
+  return text !== '' && isAmbiguous(text) ? 'quoted' : 'typed';
+}

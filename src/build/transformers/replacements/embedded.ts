@@ -1,0 +1,119 @@
+import { randomInt } from 'node:crypto';
+import { editMatches } from '../../../resource/paths/edit-matches.js';
+import { rewriteEmbeddedYaml } from '../../../yaml/embedded.js';
+import { KustardError } from '../../../yaml/error.js';
+import { writeJson } from '../../../yaml/json.js';
+import { readDocuments } from '../../../yaml/read.js';
+import { isAmbiguous } from '../../../yaml/scalars.js';
+import { mapScalars, type NameLink, type Node, Scalar } from '../../../yaml/tree.js';
+import { readOptions } from '../../read-file.js';
+import { datesAsTimestamps } from '../../retype.js';
+import type { Scope } from '../../scope.js';
+import { joinLinked, type LinkedText } from './linked-text.js';
+import type { FieldPath } from './read.js';
+import { copyInto } from './value.js';
+
+/**
+ * Printing embedded text anew moves everything in it. For that one trip, each followed name is swapped for a word
+ * that occurs nowhere else, and is found again by it.
+ */
+class StandIns {
+  readonly #names: { readonly text: string; readonly object: NameLink['object'] }[] = [];
+  readonly #word: string;
+
+  constructor(texts: readonly string[]) {
+    let attempt = 0;
+    while (texts.some((text) => text.includes(`link${attempt}x`))) attempt = randomInt(2 ** 40);
+    this.#word = `link${attempt}x`;
+  }
+
+  hide({ text, links = [] }: LinkedText): string {
+    return links.reduceRight((hidden, { start, end, object }) => {
+      const number = this.#names.push({ text: text.slice(start, end), object }) - 1;
+      return `${hidden.slice(0, start)}${this.#word}${number}x${hidden.slice(end)}`;
+    }, text);
+  }
+
+  reveal(text: string): LinkedText {
+    if (this.#names.length === 0) return { text };
+    const pieces = text.split(new RegExp(`${this.#word}(\\d+)x`)).map((piece, index): LinkedText => {
+      const name = index % 2 === 1 ? this.#names[Number(piece)] : undefined;
+      return name
+        ? { text: name.text, links: [{ start: 0, end: name.text.length, object: name.object }] }
+        : { text: piece };
+    });
+    return joinLinked(pieces);
+  }
+}
+
+export interface EmbeddedWrite {
+  /** The path from the top of the embedded text. */
+  readonly rest: readonly string[];
+  readonly path: FieldPath;
+  readonly create: boolean;
+  readonly value: Node;
+  readonly refuse: (cause: string) => never;
+}
+
+/** Writes a value into JSON or YAML that a string holds, and gives the new text. */
+export function writeEmbedded(
+  scope: Scope,
+  holder: Scalar,
+  { rest, path, create, value, refuse }: EmbeddedWrite,
+): LinkedText {
+  const { build } = scope;
+  const standIns = new StandIns([holder.text, value.kind === 'scalar' ? value.text : '']);
+  const text = standIns.hide(holder);
+  const hidden = mapScalars(value, (scalar) => {
+    if (!scalar.links) return scalar;
+    // The name alone may need quotes that its stand-in does not.
+    const style = isAmbiguous(scalar.text) ? 'double' : 'plain';
+    return new Scalar(standIns.hide(scalar), 'string', style, scalar.source, scalar.offset);
+  });
+  const [document, second] = parse(scope, text, refuse);
+  if (!document || document.kind === 'scalar')
+    return refuse('a single value is in the way, which is no JSON or YAML map or list');
+  const { root, matches } = editMatches(document, {
+    path: rest,
+    create,
+    place: path.place,
+    refuse,
+    read: (scalar) => standIns.reveal(scalar.text).text,
+    belowScalar: () => refuse('the path goes on below a single value in the embedded text'),
+    write: (old) => {
+      if (hidden.kind !== 'scalar' || (old && old.kind !== 'scalar'))
+        return old?.kind === 'scalar' ? refuse(`a ${hidden.kind} cannot replace a single value`) : hidden;
+      const looks = new Scalar(
+        hidden.text,
+        'string',
+        hidden === value ? 'plain' : hidden.style,
+        hidden.source,
+        hidden.offset,
+      );
+      const copy = copyInto(old, hidden, looks, true);
+      return copy.fits ? copy.value : refuse(`the value is not of the embedded field's type, ${old?.type}`);
+    },
+  });
+  if (matches === 0) return refuse('the embedded text has no such field');
+  const isJson = /^\s*[[{]/.test(text) && !second;
+  const indent = text.includes('\n') && text.includes('  ') ? '  ' : undefined;
+  const printed = isJson
+    ? writeJson(datesAsTimestamps(root), { sortKeys: true, goEscapes: true, indent })
+    : rewriteEmbeddedYaml(text, document, root).text;
+  if (second)
+    build.warn({
+      code: 'kept',
+      message: `kustomize would drop the later documents in ${path.text}`,
+      place: path.place,
+    });
+  return standIns.reveal(printed);
+}
+
+function parse(scope: Scope, text: string, refuse: (cause: string) => never): readonly Node[] {
+  try {
+    return readDocuments({ name: 'the embedded text', text, secret: true }, readOptions(scope.build));
+  } catch (error) {
+    if (!(error instanceof KustardError)) throw error;
+    return refuse(error.message);
+  }
+}

@@ -1,0 +1,139 @@
+import { showIdentity } from '../../../resource/identity.js';
+import { withoutLinks } from '../../../resource/overwrite.js';
+import { editMatches } from '../../../resource/paths/edit-matches.js';
+import { lookup, replaceAt } from '../../../resource/paths/lookup.js';
+import type { Resource } from '../../../resource/resource.js';
+import { KustardError } from '../../../yaml/error.js';
+import { didYouMean } from '../../../yaml/suggest.js';
+import { isNull, type MapNode, mapScalars, type Node, Scalar, stringNode } from '../../../yaml/tree.js';
+import type { Scope } from '../../scope.js';
+import { writeEmbedded } from './embedded.js';
+import { replacePart } from './linked-text.js';
+import type { FieldOptions, FieldPath } from './read.js';
+import { copyInto } from './value.js';
+
+const IDENTITY_KEY = /^(labels|\w+Labels|matchExpressions|selector|(label|node|pod|namespace|object)Selector)$/;
+const FREE_FORM = /^(data|stringData|binaryData|annotations)$/;
+
+/** An object's own name and namespace, labels and selectors keep a plain name. */
+function isIdentityField(parts: readonly string[]): boolean {
+  if (parts[0] === 'metadata' && ['name', 'namespace', 'generateName'].includes(parts[1] ?? '')) return true;
+  return IDENTITY_KEY.test(parts.find((part) => IDENTITY_KEY.test(part) || FREE_FORM.test(part)) ?? '');
+}
+
+/** One field path of a replacement's target, in one object. */
+class FieldWrite {
+  constructor(
+    private readonly scope: Scope,
+    private readonly target: Resource,
+    private readonly path: FieldPath,
+    private readonly options: FieldOptions,
+    private readonly value: Node,
+  ) {}
+
+  apply(doc: MapNode): MapNode {
+    const { parts, place } = this.path;
+    const depth = this.#embeddedDepth(doc);
+    if (depth !== undefined) return replaceAt(doc, parts.slice(0, depth), this.#embedded(doc, depth)) as MapNode;
+    const { root, matches } = editMatches(doc, {
+      path: parts,
+      create: this.options.create,
+      place,
+      refuse: this.#refuse,
+      write: (old) => this.#write(old),
+      belowScalar: (scalar, rest) => {
+        // This refuses a path that the embedded text lacks.
+        this.#writeEmbedded(scalar, rest);
+        this.#skip('a path with * or a pattern cannot write into embedded text, and changes nothing');
+        return scalar;
+      },
+    });
+    if (matches > 0) return root as MapNode;
+    const parent = lookup(doc, parts.slice(0, -1));
+    const near = parent?.kind === 'map' ? didYouMean(parts.at(-1) ?? '', parent.keys) : undefined;
+    return this.#refuse(
+      'it has no such field',
+      near ?? (this.options.create ? undefined : 'Set options.create to make it.'),
+    );
+  }
+
+  /** How many parts of the path lead to a string that the rest goes into, if any do. */
+  #embeddedDepth(doc: MapNode): number | undefined {
+    let node: Node | undefined = doc;
+    for (const [index, part] of this.path.parts.slice(0, -1).entries()) {
+      node = part.trim() === part && part ? lookup(node, [part]) : undefined;
+      if (!node || isNull(node)) return undefined;
+      if (node.kind === 'scalar') return index + 1;
+    }
+    return undefined;
+  }
+
+  #embedded(doc: MapNode, depth: number): Scalar {
+    const holder = lookup(doc, this.path.parts.slice(0, depth)) as Scalar;
+    if (this.options.delimiter)
+      this.#skip('the delimiter is ignored in embedded text, and the whole field is replaced');
+    return this.#writeEmbedded(holder, this.path.parts.slice(depth));
+  }
+
+  #writeEmbedded(holder: Scalar, rest: readonly string[]): Scalar {
+    const { path, value, options, scope } = this;
+    const { text, links } = writeEmbedded(scope, holder, {
+      rest,
+      path,
+      value,
+      create: options.create,
+      refuse: this.#refuse,
+    });
+    scope.build.charge(Math.max(text.length - holder.text.length, 0), path.place);
+    return new Scalar(text, 'string', holder.style, path.place.source, path.place.offset, holder.typing, links);
+  }
+
+  #write(old: Node | undefined): Node {
+    const { build } = this.scope;
+    const { value, options, path } = this;
+    build.charge(build.weigh(value, path.place, path.parts.length), path.place);
+    const replacesWhole = old ? old.kind !== 'scalar' : value.kind !== 'scalar';
+    if (replacesWhole) return options.delimiter ? this.#refuse('a delimiter needs text, not a map or a list') : value;
+    if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
+    const source = value.kind === 'scalar' ? value : stringNode('', value);
+    const was = old as Scalar | undefined;
+    const part = source.type === 'null' && options.delimiter ? { text: '' } : source;
+    const text = options.delimiter ? replacePart(was ?? { text: '' }, options.delimiter, options.index, part) : source;
+    const { value: next, fits } = copyInto(was, text, source, this.scope.settings.compat);
+    if (!fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
+      const cause =
+        was?.type === 'null' ? 'the field is null' : `the field's type is ${was?.type}, and the value's is not`;
+      build.misfits.set(next, this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.'));
+    }
+    return build.twins.note(old, next);
+  }
+
+  #skip(what: string): void {
+    this.scope.build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: this.path.place });
+  }
+
+  #error(cause: string, hint?: string): KustardError {
+    return new KustardError(
+      `cannot write ${this.path.text} in ${showIdentity(this.target.id)}: ${cause}`,
+      this.path.place,
+      hint,
+    );
+  }
+
+  readonly #refuse = (cause: string, hint?: string): never => {
+    throw this.#error(cause, hint);
+  };
+}
+
+export function writeField(
+  scope: Scope,
+  target: Resource,
+  path: FieldPath,
+  options: FieldOptions,
+  value: Node,
+): MapNode {
+  const written = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
+  // A copy of a twin is a value of its own.
+  const own = mapScalars(written, (scalar) => scope.build.twins.detach(scalar));
+  return scope.build.twins.settle(new FieldWrite(scope, target, path, options, own).apply(target.doc));
+}
