@@ -1,4 +1,5 @@
 import type { Warning } from '../build/request.js';
+import { harmless } from '../yaml/frame.js';
 import { showPlace } from '../yaml/source.js';
 import { tell } from './output.js';
 
@@ -8,5 +9,5 @@ export function tellWarnings(notices: readonly string[], warnings: readonly Warn
     const where = showPlace(place);
     return `${where && `${where}: `}warning: ${message}\n${hint ? `  ${hint}\n` : ''}`;
   });
-  tell([...notices.map((notice) => `warning: ${notice}\n`), ...ofBuild].join(''));
+  tell(harmless([...notices.map((notice) => `warning: ${notice}\n`), ...ofBuild].join('')));
 }

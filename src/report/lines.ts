@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { diffArrays } from 'diff';
-import { unicodeEscape } from '../yaml/json.js';
+import { harmless } from '../yaml/frame.js';
 import type { Node } from '../yaml/tree.js';
 import { writeDocuments } from '../yaml/write.js';
 import { MOST_EDITS } from './changes.js';
@@ -19,7 +19,7 @@ export type Line = readonly Span[];
 
 /** Text from a repository must not move the cursor, recolour the terminal or start a line of its own. */
 function printable(text: string): string {
-  return text.replace(/(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu, unicodeEscape);
+  return harmless(text).replaceAll('\n', '<U+000A>');
 }
 
 export function showLines(lines: readonly Line[], color: boolean): string {

@@ -1,4 +1,5 @@
 import type { BuiltObject } from '../build/request.js';
+import { splitApiVersion } from '../resource/identity.js';
 import { type MapNode, nodeAt, textOf } from '../yaml/tree.js';
 
 export interface ObjectName {
@@ -14,7 +15,7 @@ export function objectName(doc: MapNode): ObjectName {
   const metadata = (key: string): string => textOf(nodeAt(doc, 'metadata', key));
   return {
     apiVersion,
-    group: apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0)),
+    group: splitApiVersion(apiVersion).group,
     kind: textOf(doc.get('kind')),
     namespace: metadata('namespace'),
     name: metadata('name') || metadata('generateName'),

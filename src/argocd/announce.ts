@@ -1,0 +1,90 @@
+import { looksRemote } from '../build/host.js';
+import { readKustomizationFile } from '../build/kustomization/locate.js';
+import { annotatedSettings, effectiveSettings } from '../build/kustomization/settings.js';
+import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../settings/table.js';
+import { KustardError } from '../yaml/error.js';
+import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
+import type { PluginCall } from './call.js';
+import { field } from './fields.js';
+import { imageOverride } from './images.js';
+import { KUSTOMIZE_OPTIONS, type OptionDefinition, type OptionName } from './options.js';
+
+/** A parameter as Argo CD's UI shows it. Its value is what holds while the Application does not set it. */
+export interface ParameterAnnouncement {
+  readonly name: string;
+  readonly title: string;
+  readonly tooltip: string;
+  readonly itemType: 'string' | 'boolean';
+  readonly collectionType: 'string' | 'array' | 'map';
+  readonly string?: string;
+  readonly array?: readonly string[];
+  readonly map?: Readonly<Record<string, string>>;
+}
+
+/** It never fails on the app's input: the page that it feeds is where a person mends a bad parameter. */
+export function announce(call: PluginCall): ParameterAnnouncement[] {
+  const kustomization = unlessRefused(() => readKustomizationFile(call.files, call.path));
+  const annotations = pairsOf(field(field(kustomization, 'metadata'), 'annotations'));
+  const annotated = unlessRefused(() => annotatedSettings(annotations.map(([key, text]) => [key, stringNode(text)])));
+  const values = effectiveSettings(call, annotated ?? {});
+  return [
+    ...Object.entries(APP_SETTINGS).map(([name, setting]) =>
+      announceSetting(name, setting, String(values[name as keyof AppSettings])),
+    ),
+    ...Object.entries(KUSTOMIZE_OPTIONS).map(([name, option]) =>
+      announceOption(name as OptionName, option, kustomization),
+    ),
+  ];
+}
+
+function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof KustardError) return undefined;
+    throw error;
+  }
+}
+
+function announceSetting(name: string, setting: SettingDefinition, string: string): ParameterAnnouncement {
+  const tooltip = setting.type === 'choice' ? `${setting.help} One of ${setting.choices.join(', ')}.` : setting.help;
+  const itemType = setting.type === 'switch' ? 'boolean' : 'string';
+  return { name, title: setting.title, tooltip, itemType, collectionType: 'string', string };
+}
+
+function announceOption(name: OptionName, option: OptionDefinition, file: MapNode | undefined): ParameterAnnouncement {
+  const common = { name, title: option.title, tooltip: option.help, itemType: 'string' } as const;
+  const current = field(file, name);
+  switch (option.type) {
+    case 'switch':
+      return { ...common, itemType: 'boolean', collectionType: 'string', string: 'false' };
+    case 'text':
+      return { ...common, collectionType: 'string', string: textOf(current) };
+    case 'array':
+      return { ...common, collectionType: 'array', array: currentItems(name, current) };
+    case 'map':
+      return { ...common, collectionType: 'map', map: Object.fromEntries(currentPairs(name, current)) };
+  }
+}
+
+/** The UI sends an announced value back when a person adds to it, so sending it back must change nothing. */
+function currentItems(name: OptionName, current: Node | undefined): string[] {
+  if (name === 'images') return itemsOf(current).flatMap((entry) => imageOverride(entry) ?? []);
+  // Patches would apply twice, and a remote component's URL may hold a password.
+  if (name === 'components')
+    return itemsOf(current)
+      .map(textOf)
+      .filter((entry) => !looksRemote(entry));
+  return [];
+}
+
+function currentPairs(name: OptionName, current: Node | undefined): [string, string][] {
+  if (name === 'replicas') {
+    return itemsOf(current).map((entry) => [textOf(field(entry, 'name')), textOf(field(entry, 'count')) || '0']);
+  }
+  return pairsOf(current);
+}
+
+function pairsOf(node: Node | undefined): [string, string][] {
+  return node?.kind === 'map' ? node.entries().map(([key, value]) => [key, textOf(value)]) : [];
+}

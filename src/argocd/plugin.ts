@@ -1,0 +1,60 @@
+/** What the plugin answers. The stock server's commands and `kustard serve` both come through here. */
+
+import { build, check } from '../build/build.js';
+import { readKustomizationFile } from '../build/kustomization/locate.js';
+import type { BuildRequest, BuildResult } from '../build/request.js';
+import type { OperatorSettings } from '../settings/table.js';
+import { KustardError } from '../yaml/error.js';
+import type { PluginCall } from './call.js';
+import { applyOptions } from './edit.js';
+import type { KustomizeOptions } from './options.js';
+import { readParameters } from './parameters.js';
+import { substitutionVariables } from './variables.js';
+
+export { announce, type ParameterAnnouncement } from './announce.js';
+export type { PluginCall } from './call.js';
+export { type DiscoveryMode, matches } from './discovery.js';
+
+export async function generate(call: PluginCall): Promise<BuildResult> {
+  const result = await build(requestFor(call));
+  if (!result.objects.length && !result.settings['allow-empty']) {
+    throw new KustardError(
+      `the kustomization in ${call.files.show(call.path)} gives no objects, and pruning would delete the application`,
+      readKustomizationFile(call.files, call.path),
+      'If that is meant, set the parameter allow-empty or the annotation kustard/allow-empty to "true".',
+    );
+  }
+  return result;
+}
+
+/** Checks that the application loads, and fetches its remote sources into the cache. */
+export async function prepare(call: PluginCall): Promise<void> {
+  await check(requestFor(call));
+}
+
+function requestFor(call: PluginCall): BuildRequest {
+  const { files, path, env, defaults, host, cache, signal } = call;
+  const { settings, options } = readParameters(env);
+  return {
+    files,
+    path,
+    defaults,
+    settings: { ...call.settings, ...settings },
+    operator: { ...call.operator, ...clusterForHelm(call, options) },
+    variables: substitutionVariables(env),
+    edit: (kustomization) => applyOptions(kustomization, options, call),
+    host,
+    cache,
+    signal,
+  };
+}
+
+/** The Application's choice comes first, then the operator's, then the destination cluster's. */
+function clusterForHelm({ operator, env }: PluginCall, options: KustomizeOptions): Partial<OperatorSettings> {
+  const ofCluster = (env.get('KUBE_API_VERSIONS') ?? '').split(',').filter(Boolean);
+  const ofOperator = operator['helm-api-versions'];
+  return {
+    'helm-kube-version': options.kubeVersion ?? (operator['helm-kube-version'] || env.get('KUBE_VERSION') || ''),
+    'helm-api-versions': options.apiVersions ?? (ofOperator.length ? ofOperator : ofCluster),
+  };
+}

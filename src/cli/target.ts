@@ -1,0 +1,43 @@
+import { substitutionVariables } from '../argocd/variables.js';
+import { build } from '../build/build.js';
+import type { FileTree } from '../build/files.js';
+import { looksRemote, type Remotes, showUrl } from '../build/host.js';
+import type { BuildRequest, BuildResult } from '../build/request.js';
+import { wholeDisk, wholeDiskPath } from '../sources/disk.js';
+import { KustardError } from '../yaml/error.js';
+import { NOWHERE } from '../yaml/source.js';
+import { withHost, withSession } from './host.js';
+import type { Settings } from './settings.js';
+
+export interface Target {
+  readonly files: FileTree;
+  readonly path: string;
+}
+
+/** What a person named: a folder on their disk, or one in a git repository. */
+export async function openTarget(dir: string, remotes: Remotes): Promise<Target> {
+  if (!looksRemote(dir)) return localTarget(dir);
+  const opened = await remotes.open(dir, NOWHERE);
+  if (opened instanceof Uint8Array)
+    throw new KustardError(`${showUrl(dir)} is a file, not a folder in a git repository`);
+  return opened;
+}
+
+export function localTarget(dir: string): Target {
+  const cwd = process.cwd();
+  return { files: wholeDisk(cwd), path: wholeDiskPath(cwd, dir) };
+}
+
+/** The part of a request that variables and flags give. */
+export function requestOf({ env, operator, defaults, settings }: Settings): Omit<BuildRequest, keyof Target> {
+  return { operator, defaults, settings, variables: substitutionVariables(env) };
+}
+
+export function buildTarget(dir: string, settings: Settings, extra: Partial<BuildRequest>): Promise<BuildResult> {
+  return withSession(settings, (session) =>
+    withHost(session, async (host) => {
+      const { files, path } = await openTarget(dir, host.remotes);
+      return build({ ...requestOf(settings), ...extra, files, path, host, signal: session.signal });
+    }),
+  );
+}

@@ -1,0 +1,36 @@
+import { posix } from 'node:path';
+import type { FileTree } from '../build/files.js';
+import { KUSTOMIZATION_NAMES, readKustomizationFile } from '../build/kustomization/locate.js';
+import { KustardError } from '../yaml/error.js';
+import { textOf } from '../yaml/tree.js';
+
+const SKIPPED = new Set(['.git', 'node_modules']);
+
+export function hasKustomization(files: FileTree, folder: string): boolean {
+  return KUSTOMIZATION_NAMES.some((name) => files.find(posix.join(folder, name)).kind === 'file');
+}
+
+/** A Component only works inside another kustomization. A file that does not parse is for the build to report. */
+function isComponent(files: FileTree, folder: string): boolean {
+  try {
+    return textOf(readKustomizationFile(files, folder)?.get('kind')) === 'Component';
+  } catch (error) {
+    if (error instanceof KustardError) return false;
+    throw error;
+  }
+}
+
+/** The folders at and below `top` that can be built on their own, relative to it. Symlinks are not followed. */
+export function findKustomizations(files: FileTree, top: string): string[] {
+  const start = files.find(top);
+  if (start.kind !== 'folder') return [];
+  const search = (folder: string): string[] => {
+    const below = files.list(folder).flatMap((name) => {
+      const path = posix.join(folder, name);
+      const found = SKIPPED.has(name) ? undefined : files.find(path);
+      return found?.kind === 'folder' && found.path === path ? search(path) : [];
+    });
+    return hasKustomization(files, folder) && !isComponent(files, folder) ? [folder, ...below] : below;
+  };
+  return search(start.path).map((folder) => posix.relative(`/${start.path}`, `/${folder}`) || '.');
+}
