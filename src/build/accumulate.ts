@@ -16,6 +16,7 @@ import { generatorSteps, transformerSteps } from './standard-steps.js';
 import type { Step, Transform } from './step.js';
 import { optsOut, substitute } from './substitute.js';
 import { type Included, include, type Survey } from './survey.js';
+import { adoptToolNotes } from './tool-notes.js';
 
 /** What a kustomization hands to the one that includes it. A component works on its host's. */
 export interface Accumulation {
@@ -116,6 +117,7 @@ function addObjects(
   for (const doc of objectsIn(documents, scope.settings.compat)) {
     const resource = scope.newResource(doc, { step: 'resource', place: entry });
     resource.origin = scope.originOf(path);
+    adoptToolNotes(resource);
     const next = filled(doc);
     if (next !== doc) resource.revise(next, { step: 'substitute', place: doc });
     set.add(resource);

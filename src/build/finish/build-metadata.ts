@@ -7,23 +7,13 @@ import { didYouMean } from '../../yaml/suggest.js';
 import { type MapNode, nodeAt, stringNode } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
 import type { Scope } from '../scope.js';
+import { isToolNote } from '../tool-notes.js';
 
 const OPTIONS = ['originAnnotations', 'transformerAnnotations', 'managedByLabel'];
 const ORIGIN = 'config.kubernetes.io/origin';
 const TRANSFORMATIONS = 'alpha.config.kubernetes.io/transformations';
 /** kustomize's own value, so that switching changes no label. */
 const MANAGED_BY = 'kustomize-v5.8.1';
-
-/** Notes that tools of kustomize's family leave in files. It strips them, and so does kustard. */
-const TOOL_NOTES = new Set(
-  [
-    ...['path', 'index', 'id', 'seqindent', 'annotations-migration-resource-id', 'helm-generated', 'refBy'],
-    ...['previousKinds', 'previousNames', 'previousNamespaces', 'prefixes', 'suffixes'],
-    ...['allowNameChange', 'allowKindChange', 'generatorBehavior', 'needsHashSuffix'],
-  ]
-    .map((name) => `internal.config.kubernetes.io/${name}`)
-    .concat('config.kubernetes.io/path', 'config.kubernetes.io/index', 'config.k8s.io/id'),
-);
 
 function withoutBlanks(record: object): object {
   return Object.fromEntries(Object.entries(record).filter(([, value]) => value));
@@ -52,7 +42,7 @@ export function metadataFinisher(scope: Scope): (resource: Resource) => MapNode 
   }
   const [origins, steps, managedBy] = OPTIONS.map((option) => entries.some(({ text }) => text === option));
   const isDropped = (key: string): boolean =>
-    TOOL_NOTES.has(key) || (key === ORIGIN && !origins) || (key === TRANSFORMATIONS && !steps);
+    isToolNote(key) || (key === ORIGIN && !origins) || (key === TRANSFORMATIONS && !steps);
   return (resource) => {
     let { doc } = resource;
     const annotations = nodeAt(doc, 'metadata', 'annotations');

@@ -64,6 +64,10 @@ class KeyedMerge {
   result(): Node[] {
     const [primary] = this.#keys as [string];
     const keyless = this.changes.find((item) => !keyOf(item, primary));
+    if (keyless && this.items.length === 0) {
+      if (this.changes.length > 1) this.#keepAround(keyless);
+      return [...this.changes];
+    }
     if (keyless) {
       const hint = `Give it ${primary}, or replace the whole list with a JSON patch.`;
       throw new KustardError(
@@ -74,13 +78,7 @@ class KeyedMerge {
     }
     const keyed = this.items.filter((item) => keyOf(item, primary));
     const unkeyed = this.items.filter((item) => !keyOf(item, primary));
-    if (unkeyed[0] && this.items.length > 1) {
-      this.context.warn(
-        'kept',
-        `an item of ${this.field} lacks ${primary}; kustomize would drop the others`,
-        unkeyed[0],
-      );
-    }
+    if (unkeyed[0] && this.items.length + this.changes.length > 1) this.#keepAround(unkeyed[0]);
     const items = groupBy(keyed, (item) => this.#identity(item));
     const changes = groupBy(this.changes, (item) => this.#identity(item));
     const order = this.#keys.length > 1 ? this.#orderByAllKeys(items, changes) : [...changes.keys(), ...items.keys()];
@@ -169,6 +167,11 @@ class KeyedMerge {
     const lastFirst = new Set(listed.map((item) => this.#identity(item)).reverse());
     const staying = [...lastFirst].reverse().filter((id) => !dropped.has(id));
     return this.isNew ? staying : [...fresh, ...staying];
+  }
+
+  #keepAround(keyless: Node): void {
+    const message = `an item of ${this.field} lacks ${this.#keys[0]}; kustomize would drop others when it is patched`;
+    this.context.warn('kept', message, keyless);
   }
 
   #keepPair(item: Node): void {
