@@ -25,11 +25,12 @@ const OPEN_SECTIONS = words(`resources bases components crds configurations gene
 const OPEN_FIELDS = words(`apiVersion kind group version name generateName namespace namePrefix nameSuffix path files
   envs behavior type repo releaseName valuesFile chartHome labelSelector op from fieldPath fieldPaths image replicas
   port containerPort targetPort protocol`);
-/** All that is shown of a Secret, in which a value may have slipped to any other place. */
-const IDENTITY = words('apiVersion kind metadata name namespace type');
+/** The only values shown of a Secret, in which another may have slipped to any other place. */
+const IDENTITY = words('apiVersion kind');
 const WORD = /^[\w./$<-]+$/;
 /** A path, a name or an address, up to any query. Credentials in an address do not match. */
 const HARMLESS = /^ ?(?:[a-z]+:\/\/|git@)?(?:[\w./*~:-]|\[[\w./-]+(?:=[\w.-]+)?\])+(?=\?[^@]*$| ?$)/;
+const USER_AND_PASSWORD = /\/\/[^/]*:(?!\d{1,5}(?:\/|$))/;
 const CRASH_WORD = /(?:Type|Range|Reference)Error/;
 const MOST_TRIES = 4;
 
@@ -122,5 +123,5 @@ function harmlessLength({ text }: Scalar, path: readonly string[]): number {
   if (text.length > 500 || path.some((key) => PRIVATE.test(key) || DATA.test(key))) return 0;
   const field = path.at(-1) ?? '';
   const isOpen = OPEN_SECTIONS.has(path[0] ?? '') || OPEN_FIELDS.has(field) || field.startsWith('kustard/');
-  return isOpen ? (HARMLESS.exec(text)?.[0].length ?? 0) : 0;
+  return isOpen && !USER_AND_PASSWORD.test(text) ? (HARMLESS.exec(text)?.[0].length ?? 0) : 0;
 }

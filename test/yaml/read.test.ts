@@ -24,6 +24,7 @@ const AS_KUSTOMIZE = [
   ['x: [!foo 12, !!str 1, !!int "12", !!float 1, ! 12, !!binary aGk=]', ['12', '1', 12, 1, 12, 'hi']],
   ['a: &a {p: 1, q: 1}\nx: {q: 3, <<: [{p: 2}, *a]}', { p: 2, q: 3 }],
   ['x:\n  ? long\n  : &v value\n  &k key: *v', { long: 'value', key: 'value' }],
+  ['x: [? a : b, ?c]', [{ a: 'b' }, { c: '' }]],
 ];
 
 describe('values', () => {
@@ -42,6 +43,10 @@ describe('values', () => {
 
   test('stay as written where the text is no resource', () => {
     expect(values('a: {b: }\nc: >\n  a\n   b\n', { asWritten: true })).toEqual([{ a: { b: null }, c: 'a\n b\n' }]);
+  });
+
+  test.each(['a: |\n  x', '? a\n: |\n  x'])('a block at the end of a file gains no line break: %j', (text) => {
+    expect(values(text)).toEqual([{ a: 'x' }]);
   });
 
   test('an alias shares its node', () => {
@@ -78,6 +83,7 @@ describe('errors', () => {
   test.each([
     ['a: 1\nb: hunter2: x', 2, 'colon and a space'],
     ['a:\n\tb: hunter2', 2, 'tab'],
+    ['a:\n-\thunter2', 2, 'tab'],
     ['a:\n    b: 1\n  c: hunter2', 3, 'line up'],
     ['a: hunter2\n  b: 1', 2, 'part of the value'],
     ['a: 1\nhunter2\nb: 1', 2, 'expected a key'],

@@ -12,6 +12,7 @@ import {
   QUESTION_MARK,
   RARE_SYNTAX,
   SINGLE_QUOTE,
+  TAB,
 } from './cursor.js';
 import { flowCollection, OPEN_LIST, OPEN_MAP } from './flow.js';
 import { plainLine, plainRest, quoted, startsPlain } from './inline-scalars.js';
@@ -68,7 +69,8 @@ function value(cursor: Cursor, indent: number, lead: Lead, properties?: Properti
   const column = start - lineStart;
   const isFirst = start === cursor.firstToken;
   const isBlockScalar = code === PIPE || code === GREATER;
-  if (isFirst && cursor.tabColumn >= 0) throw cursor.fault('tab');
+  const tabAfterDash = lead === 'dash' && !properties && cursor.code(cursor.afterSpaces(before)) === TAB;
+  if (isFirst ? cursor.tabColumn >= 0 : tabAfterDash) throw cursor.fault('tab');
   if (isFirst && column <= indent && !(column === indent && isBlockScalar)) {
     const isList = column === indent && lead === 'key' && cursor.atIndicator(DASH);
     return isList ? list(cursor, column) : builder.plain('', before, false);

@@ -1,5 +1,5 @@
 import type { Node } from '../tree.js';
-import { COLON, type Cursor, DASH, DOUBLE_QUOTE, END, QUESTION_MARK, RARE_SYNTAX, SINGLE_QUOTE } from './cursor.js';
+import { COLON, type Cursor, DASH, DOUBLE_QUOTE, END, QUESTION_MARK, SINGLE_QUOTE } from './cursor.js';
 import { plainLine, plainRest, quoted, startsPlain } from './inline-scalars.js';
 import { AMPERSAND, alias, BANG, type Properties, readProperty, STAR, withProperties } from './properties.js';
 
@@ -34,12 +34,15 @@ export function flowCollection(cursor: Cursor): Node {
 function entry(cursor: Cursor, inMap: boolean): void {
   const { builder, at: start, lineStart } = cursor;
   const first = cursor.code(start);
-  if (first === QUESTION_MARK) throw RARE_SYNTAX;
+  // In brackets, go-yaml takes a question mark for the start of a key even with no space after it.
+  const isMarkedKey = first === QUESTION_MARK;
+  if (isMarkedKey) cursor.at++;
   if (endsValue(first)) throw cursor.fault(first === COLON ? 'noKey' : 'noValue');
   const node = flowNode(cursor);
-  // Only JSON may have its colon on a later line than its key.
-  const hasValue = cursor.nextToken() === COLON && (cursor.lineStart === lineStart || first === DOUBLE_QUOTE);
-  if (!inMap && !hasValue) {
+  // JSON, too, may have its colon on a later line than its key.
+  const mayWrap = isMarkedKey || first === DOUBLE_QUOTE;
+  const hasValue = cursor.nextToken() === COLON && (cursor.lineStart === lineStart || mayWrap);
+  if (!inMap && !hasValue && !isMarkedKey) {
     builder.add(node);
     return;
   }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
+import type { KustardError } from '../error.js';
 import type { Node, ScalarStyle } from '../tree.js';
 import type { Mark, TreeBuilder } from './builder.js';
 import type { Fault } from './faults.js';
@@ -48,10 +49,36 @@ function yamlLibrary(): typeof Yaml {
 export function readWithLibrary({ text, start }: DocumentText, builder: TreeBuilder): Node {
   builder.startDocument(start);
   const composer = new (yamlLibrary().Composer)({ schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false });
+  let fault: KustardError | undefined;
+  // Left alone, the composer goes on after an error, and a text can hold very many.
+  const onError = (where: ErrorPlace, code: Yaml.ErrorCode, _message: string, isWarning?: boolean): void => {
+    if (isWarning) return;
+    fault ??= builder.fault(FAULTS_BY_CODE[code] ?? 'other', offsetOf(where));
+    throw fault;
+  };
+  Object.assign(composer, { onError });
   const [document] = composer.compose(tokens(text, builder), true, text.length);
   const error = document?.errors[0];
-  if (error) throw builder.fault(FAULTS_BY_CODE[error.code] ?? 'other', error.pos[0]);
+  if (error) onError(error.pos, error.code, '');
+  if (document && text.slice(text.lastIndexOf('\n') + 1).trim() !== '') endWithoutBreak(document, text.length);
   return convert(document?.contents ?? null, 0, false, builder);
+}
+
+type ErrorPlace = number | readonly number[] | { readonly offset: number };
+
+function offsetOf(where: ErrorPlace): number {
+  if (typeof where === 'number') return where;
+  return 'offset' in where ? where.offset : (where[0] ?? 0);
+}
+
+/** go-yaml adds no line break to a block of text that ends the file without one. */
+function endWithoutBreak(document: Yaml.Document, end: number): void {
+  yamlLibrary().visit(document, {
+    Scalar(_, scalar): void {
+      if (scalar.type?.startsWith('BLOCK') && scalar.range?.[1] === end)
+        scalar.source = scalar.source?.replace(/\n$/, '');
+    },
+  });
 }
 
 /** Feeds the parser piece by piece, to stop at deep nesting before it costs memory or the call stack. */
