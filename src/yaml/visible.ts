@@ -32,6 +32,7 @@ const WORD = /^[\w./$<-]+$/;
 const HARMLESS = /^ ?(?:[a-z]+:\/\/|git@)?(?:[\w./*~:-]|\[[\w./-]+(?:=[\w.-]+)?\])+(?=\?[^@]*$| ?$)/;
 const USER_AND_PASSWORD = /\/\/[^/]*:(?!\d{1,5}(?:\/|$))/;
 const CRASH_WORD = /(?:Type|Range|Reference)Error/;
+const NEXT_ENTRY = /\s+- /y;
 const MOST_TRIES = 4;
 
 export function visibleAround(source: Source, offset: number): Visible {
@@ -94,7 +95,20 @@ class Survey implements Visible {
   visit(node: Node, path: readonly string[], showValues: boolean): void {
     if (node.kind === 'map') this.visitMap(node, path, showValues);
     else if (node.kind === 'list') for (const item of node.items) this.visit(item, path, showValues);
-    else this.mark(node.offset, node.text, showValues ? harmlessLength(node, path) : 0);
+    else if (showValues) this.visitValue(node, path);
+    else this.mark(node.offset, node.text, 0);
+  }
+
+  /** Entries of a list that a stray indent has run together are one value, and are judged one by one. */
+  private visitValue({ text, style, offset }: Scalar, path: readonly string[]): void {
+    const entries = style === 'plain' && OPEN_SECTIONS.has(path.join('.')) ? text.split(' - ') : [text];
+    let at = offset;
+    for (const entry of entries) {
+      this.mark(at, entry, harmlessLength(entry, path));
+      NEXT_ENTRY.lastIndex = at + entry.length;
+      if (!NEXT_ENTRY.test(this.text)) return;
+      at = NEXT_ENTRY.lastIndex;
+    }
   }
 
   private visitMap(map: MapNode, path: readonly string[], showValues: boolean): void {
@@ -119,7 +133,7 @@ class Survey implements Visible {
   }
 }
 
-function harmlessLength({ text }: Scalar, path: readonly string[]): number {
+function harmlessLength(text: string, path: readonly string[]): number {
   if (text.length > 500 || path.some((key) => PRIVATE.test(key) || DATA.test(key))) return 0;
   const field = path.at(-1) ?? '';
   const isOpen = OPEN_SECTIONS.has(path[0] ?? '') || OPEN_FIELDS.has(field) || field.startsWith('kustard/');

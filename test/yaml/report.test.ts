@@ -120,3 +120,8 @@ test('long lines are clipped, and control characters and further lines cannot fo
   expect([first, second]).toEqual(['kustomization.yaml:1: a<U+001B>[2J', '  | panic: b']);
   expect(frame).toMatch(/^> 1 \| resources: \[a.yaml, .{80,100}…$/);
 });
+
+test('entries that a stray indent has run together are shown', () => {
+  const place = placeOf('kustomization.yaml', 'resources:\n- ../a\n - ../b\n', '../a');
+  expect(codeFrame(place)).toBe('  1 | resources:\n> 2 | - ../a\n  3 |  - ../b');
+});
