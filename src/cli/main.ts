@@ -3,11 +3,13 @@ import { Command, CommanderError } from 'commander';
 import { addBuildCommand, addDiffCommand, addExplainCommand, addPluginCommands } from './commands.js';
 import { spellOutSwitches } from './flags.js';
 import { describeProgram } from './program.js';
+import { addServeCommand } from './serve-command.js';
 
 const program = describeProgram(new Command('kustard'));
 addBuildCommand(program);
 addDiffCommand(program);
 addExplainCommand(program);
+addServeCommand(program);
 addPluginCommands(program);
 
 const args = process.argv.slice(2);

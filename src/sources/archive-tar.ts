@@ -1,15 +1,5 @@
 import { createGunzip } from 'node:zlib';
-import { Header } from 'tar/header';
-import { Pax } from 'tar/pax';
-import { KustardError } from '../yaml/error.js';
-
-export interface TarEntry {
-  readonly type: Header['type'];
-  readonly path: string;
-  readonly target: string;
-  readonly size: number;
-  readonly executable: boolean;
-}
+import { BLOCK, damaged, decodeHeader, EXTENSIONS, type Extension, type TarHeader } from './archive-header.js';
 
 /** Takes an entry's content, piece by piece. */
 export type Sink = (piece: Buffer) => void;
@@ -17,22 +7,15 @@ export type Sink = (piece: Buffer) => void;
 export interface TarVisitor {
   /** Told how many unpacked bytes are known to be coming in all, before any of them is kept. */
   expect(total: number): void;
-  entry(entry: TarEntry): Sink | undefined;
+  entry(entry: TarHeader): Sink | undefined;
 }
 
-type Extension = Partial<Pick<Pax, 'path' | 'linkpath' | 'size'>>;
-
-const BLOCK = 512;
 const LARGEST_EXTENSION = 1024 * 1024;
 const INFLATE_STEP = 128 * 1024;
 
-function damaged(why: string): KustardError {
-  return new KustardError(`the archive is damaged: ${why}`);
-}
-
 /**
- * Walks a gzipped tar as it arrives. tar's own parser inflates each input whole, so it cannot bound memory, and it
- * passes over damaged headers, which would lose files in silence.
+ * Walks a gzipped tar as it arrives. The tar package's parser inflates each input whole, so it cannot bound memory;
+ * it passes over damaged headers, which would lose files in silence; and it takes several times as long.
  */
 export async function walkTar(packed: AsyncIterable<Uint8Array>, visitor: TarVisitor): Promise<void> {
   const reader = new TarReader(visitor);
@@ -100,15 +83,15 @@ class TarReader {
 
   private readHeader(bytes: Buffer, at: number): void {
     const header = decodeHeader(bytes, at);
-    if (header.nullBlock) {
+    if (!header) {
       this.ended = true;
       this.visitor.expect(this.seen);
       return;
     }
-    if (!header.cksumValid || this.ended) throw damaged('an entry has no valid tar header');
-    const { type, path = '', linkpath = '', mode = 0 } = header;
-    const extend = EXTENSIONS[type];
-    const size = (extend ? undefined : this.extension?.size) ?? header.size ?? 0;
+    if (this.ended) throw damaged('an entry follows its end');
+    const extend = EXTENSIONS[header.type];
+    const entry = this.extension && !extend ? { ...header, ...this.extension } : header;
+    const { size } = entry;
     this.visitor.expect(this.seen + size);
     this.content = size;
     this.padding = (BLOCK - (size % BLOCK)) % BLOCK;
@@ -116,35 +99,16 @@ class TarReader {
       this.sink = this.extensionSink(size, extend);
       return;
     }
-    const names = { path: this.extension?.path ?? path, target: this.extension?.linkpath ?? linkpath };
     this.extension = undefined;
-    this.sink = this.visitor.entry({ type, ...names, size, executable: (mode & 0o100) !== 0 });
+    this.sink = this.visitor.entry(entry);
   }
 
-  private extensionSink(size: number, extend: (text: string) => Extension): Sink {
+  private extensionSink(size: number, extend: (content: Buffer) => Extension): Sink {
     if (size > LARGEST_EXTENSION) throw damaged('an extended header is too long');
     const pieces: Buffer[] = [];
     return (piece) => {
       pieces.push(piece);
-      if (this.content === 0) this.extension = { ...this.extension, ...extend(Buffer.concat(pieces).toString()) };
+      if (this.content === 0) this.extension = { ...this.extension, ...extend(Buffer.concat(pieces)) };
     };
   }
 }
-
-function decodeHeader(bytes: Buffer, at: number): Header {
-  try {
-    return new Header(bytes, at);
-  } catch {
-    throw damaged('an entry has no valid tar header');
-  }
-}
-
-const EXTENSIONS: Partial<Record<Header['type'], (text: string) => Extension>> = {
-  NextFileHasLongPath: (text) => ({ path: text.replace(/\0.*/s, '') }),
-  NextFileHasLongLinkpath: (text) => ({ linkpath: text.replace(/\0.*/s, '') }),
-  ExtendedHeader(text) {
-    if (text.includes(' GNU.sparse.')) throw new KustardError('the archive holds a sparse file');
-    const { path, linkpath, size } = Pax.parse(text);
-    return { path, linkpath, size };
-  },
-};

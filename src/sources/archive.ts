@@ -4,15 +4,16 @@ import type { FileTree } from '../build/files.js';
 import { overLimit } from '../settings/limits.js';
 import type { Limits } from '../settings/table.js';
 import { KustardError } from '../yaml/error.js';
+import type { TarHeader } from './archive-header.js';
 import { ContentStore, type Stored } from './archive-store.js';
-import { type Sink, type TarEntry, walkTar } from './archive-tar.js';
+import { type Sink, walkTar } from './archive-tar.js';
 import { linkFollower } from './links.js';
 import { systemReason } from './system-errors.js';
 
 export interface ArchiveOptions {
   readonly limits: Pick<Limits, 'max-unpacked-size' | 'max-entries'>;
-  /** Gives a folder that the caller removes afterwards. Most archives never ask. */
-  readonly scratch: () => string;
+  /** A folder that is made if it is needed, and that the caller removes afterwards. */
+  readonly scratch: string;
   /** How many bytes of content stay in memory. */
   readonly memory?: number | undefined;
 }
@@ -35,6 +36,14 @@ type Item =
   | { readonly kind: 'file'; readonly size: number; readonly executable: boolean; readonly content: Stored }
   | { readonly kind: 'link'; readonly target: string };
 
+const TYPES: Readonly<Record<string, 'file' | 'hard link' | 'symlink' | 'folder' | 'sparse'>> = {
+  0: 'file',
+  1: 'hard link',
+  2: 'symlink',
+  5: 'folder',
+  7: 'file',
+  S: 'sparse',
+};
 const MEMORY = 64 * 1024 * 1024;
 /** Linux's own limit, so no checkout has a longer one. */
 const LONGEST_PATH = 4096;
@@ -43,7 +52,11 @@ const UNTIDY = /(^|\/)\.{0,2}(\/|$)/;
 
 /** Reads a gzipped tar of a repository as it arrives. `.git` is left out. */
 export async function readArchive(packed: AsyncIterable<Uint8Array>, options: ArchiveOptions): Promise<ArchiveTree> {
-  const store = new ContentStore(options.memory ?? MEMORY, options.scratch);
+  const scratch = (): string => {
+    mkdirSync(options.scratch, { recursive: true });
+    return options.scratch;
+  };
+  const store = new ContentStore(options.memory ?? MEMORY, scratch);
   const index = new ArchiveIndex(store, options.limits['max-entries']);
   const largest = options.limits['max-unpacked-size'];
   try {
@@ -57,7 +70,7 @@ export async function readArchive(packed: AsyncIterable<Uint8Array>, options: Ar
     store.close();
     throw error;
   }
-  return { ...treeOf(index.items, options.scratch), close: () => store.close() };
+  return { ...treeOf(index.items, scratch), close: () => store.close() };
 }
 
 class ArchiveIndex {
@@ -70,31 +83,29 @@ class ArchiveIndex {
     private readonly mostEntries: number,
   ) {}
 
-  add({ type, path: written, target, size, executable }: TarEntry): Sink | undefined {
+  add({ type, path: written, target, size, executable }: TarHeader): Sink | undefined {
     this.count();
     const path = entryPath(written);
     if (GIT_DATA.test(path)) return undefined;
-    switch (type) {
-      case 'File':
-      case 'OldFile':
-      case 'ContiguousFile': {
+    switch (TYPES[type]) {
+      case 'file': {
         const content = this.store.add(size);
         this.put(path, { kind: 'file', size, executable, content });
         return content.sink;
       }
-      case 'Directory':
+      case 'folder':
         this.put(path, { kind: 'folder', names: [] });
         return undefined;
-      case 'SymbolicLink':
+      case 'symlink':
         this.put(path, { kind: 'link', target });
         return undefined;
-      case 'Link': {
+      case 'hard link': {
         const original = this.items.get(entryPath(target));
         if (original?.kind !== 'file') throw badEntry(path, 'is a hard link to no earlier file');
         this.put(path, original);
         return undefined;
       }
-      case 'SparseFile':
+      case 'sparse':
         throw badEntry(path, 'is a sparse file');
       default:
         // Pipes and devices count as absent, as they do on disk.

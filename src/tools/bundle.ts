@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: { kustard: 'src/cli/main.ts', index: 'src/index.ts' },
+  entryPoints: { kustard: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/server/worker.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,
