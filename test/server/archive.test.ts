@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import fs, { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import fs, { mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -9,6 +9,7 @@ import { defaultsOf, LIMITS } from '../../src/settings/table.js';
 import { readArchive } from '../../src/sources/archive.js';
 import { diskTree } from '../../src/sources/disk.js';
 import { archiveOf, tarOf } from '../support/archive.js';
+import { writeTree } from '../support/host.js';
 
 const base = mkdtempSync(join(tmpdir(), 'kustard-test-'));
 afterAll(() => rmSync(base, { recursive: true, force: true }));
@@ -18,7 +19,7 @@ async function* pieces(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-function open(bytes, { limits = {}, piece = 65536, scratch = folder, memory = undefined } = {}) {
+function open(bytes, { limits = {}, piece = 65536, scratch = folder(), memory = undefined } = {}) {
   return readArchive(pieces(bytes, piece), { limits: { ...defaultsOf(LIMITS), ...limits }, scratch, memory });
 }
 
@@ -35,7 +36,7 @@ describe('reading', () => {
   });
 
   test.each([1, 7, 511, 513])('does not depend on pieces of %i bytes', async (piece) => {
-    const long = `${'é'.repeat(70)}/${'n'.repeat(200)}`;
+    const long = `${'é'.repeat(70)}/a\nb=${'n'.repeat(200)}`;
     const tree = await open(gzipSync(tarOf({ [long]: 'x'.repeat(600), l: { link: long } }), { level: 0 }), { piece });
     expect(text(tree, 'l')).toBe('x'.repeat(600));
   });
@@ -49,27 +50,33 @@ describe('reading', () => {
     expect([long, 'hard', 'soft'].map((path) => text(tree, path))).toEqual(['content', 'content', 'content']);
   });
 
+  test('joins a path that the header holds in two fields', async () => {
+    const path = `${'a'.repeat(90)}/${'b'.repeat(90)}`;
+    expect(text(await open(archiveOf({ [path]: 'x' })), path)).toBe('x');
+  });
+
   test('treats __proto__ as a name', async () => {
     const tree = await open(archiveOf([['__proto__/constructor', 'x']]));
     expect([text(tree, '__proto__/constructor'), tree.find('toString').kind]).toEqual(['x', 'missing']);
   });
 
   test('touches no disk while the contents fit in memory', async () => {
-    const tree = await open(archiveOf({ a: 'x' }), { scratch: () => expect.unreachable() });
-    expect(text(tree, 'a')).toBe('x');
+    const scratch = join(base, 'unmade');
+    const tree = await open(archiveOf({ a: 'x' }), { scratch });
+    expect([text(tree, 'a'), fs.existsSync(scratch)]).toEqual(['x', false]);
   });
 
   test('keeps what does not fit in a file without a name', async () => {
     const scratch = folder();
     const files = { a: 'aaaa', b: 'b'.repeat(300_000), c: 'cc', d: 'ddd' };
-    const tree = await open(archiveOf(files), { memory: 6, scratch: () => scratch });
+    const tree = await open(archiveOf(files), { memory: 6, scratch });
     for (const [path, content] of Object.entries(files)) expect(text(tree, path)).toBe(content);
     expect(readdirSync(scratch)).toEqual([]);
     tree.close();
   });
 
   test('without a temporary folder, fails only for the files that needed one', async () => {
-    const tree = await open(archiveOf({ a: 'a', b: 'bbb' }), { memory: 2, scratch: () => join(base, 'absent') });
+    const tree = await open(archiveOf({ a: 'a', b: 'bbb' }), { memory: 2, scratch: '/dev/null/x' });
     expect(text(tree, 'a')).toBe('a');
     expect(() => tree.read('b')).toThrow('cannot keep b in the temporary folder');
   });
@@ -93,7 +100,7 @@ describe('refusals', () => {
     ['a cut gzip', gzipSync(whole).subarray(0, -6), 'damaged: gzip'],
     ['a cut tar', gzipSync(whole.subarray(0, 1500)), 'ends inside an entry'],
     ['a damaged header', gzipSync(flipped), 'no valid tar header'],
-    ['entries after the end', gzipSync(Buffer.concat([whole, whole])), 'no valid tar header'],
+    ['entries after the end', gzipSync(Buffer.concat([whole, whole])), 'an entry follows its end'],
   ])('%s', async (_, bytes, message) => {
     await expect(open(bytes)).rejects.toThrow(message);
   });
@@ -160,11 +167,7 @@ describe('on disk', () => {
       const nested = (a, b) => `${a}/`.startsWith(`${b}/`) || `${b}/`.startsWith(`${a}/`);
       const kept = all.filter(([a], index) => !all.slice(0, index).some(([b]) => nested(a, b)));
       const root = folder();
-      for (const [name, entry] of kept) {
-        mkdirSync(dirname(join(root, name)), { recursive: true });
-        if (typeof entry === 'string') writeFileSync(join(root, name), entry);
-        else fs.symlinkSync(entry.link, join(root, name));
-      }
+      writeTree(root, Object.fromEntries(kept));
       const [archive, disk] = [await open(archiveOf(kept)), diskTree(root)];
       for (const probe of probes) expect(seen(archive, probe)).toEqual(seen(disk, probe));
     });

@@ -1,0 +1,250 @@
+import { randomBytes } from 'node:crypto';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { parse, stringify } from 'yaml';
+import { below, configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
+import { repository } from '../support/git-server.js';
+import { installed } from '../support/host.js';
+import { ARGOCD_BIN, PLUGIN_YAML, startRepoServer, startStockServer } from '../support/repo-server.js';
+import { eventually, startSidecar } from '../support/sidecar.js';
+
+if (!ARGOCD_BIN) console.warn('ARGOCD_BIN is not set: the tests with a real repo-server are skipped');
+
+const DEPLOYMENT = `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec:
+      containers:
+      - {name: web, image: "nginx:1.25", envFrom: [{configMapRef: {name: settings}}]}
+      - {name: cache, image: "redis:7"}
+`;
+
+const FILES = {
+  ...below('plain', smallApp('plain')),
+  ...below('marked', smallApp('marked', MARK)),
+  'directory/map.yaml': configMap('directory'),
+  'base/kustomization.yaml': 'resources: [web.yaml]\nconfigMapGenerator:\n- {name: settings, literals: [a=b]}\n',
+  'base/web.yaml': DEPLOYMENT,
+  'shop/kustomization.yaml': `resources: [../base]
+namePrefix: old-
+commonLabels: {team: a}
+commonAnnotations: {owner: a}
+images: [{name: redis, newName: mirror/redis, newTag: "6"}]
+`,
+  'shop/paused.yaml': 'apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {paused: true}\n',
+  'extra/kustomization.yaml': 'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\nresources: [map.yaml]\n',
+  'extra/map.yaml': configMap('extra'),
+  'broken/kustomization.yaml': 'resources:\n- map.yaml\n- mpa.yaml\n',
+  'broken/map.yaml': configMap('broken'),
+  'empty/kustomization.yaml': 'resources: []\n',
+  'linked/kustomization.yaml': `resources: [base, ${'é'.repeat(60)}.yaml]\n`,
+  'linked/base': { link: '../base' },
+  [`linked/${'é'.repeat(60)}.yaml`]: configMap('long'),
+  'values/kustomization.yaml': 'resources: [values.yaml]\nconfigMapGenerator:\n- {name: env, envs: [a.env]}\n',
+  'values/a.env': 'SAMPLE="Sample var"\nANSWER=yes\nMODE=0755\n',
+  'values/values.yaml': `apiVersion: example.com/v1
+kind: Values
+metadata: {name: values}
+spec: {text: "on", big: 9007199254740993, date: 2024-01-02, float: 1.0, exponent: "1e3", html: "<é&😀>", none: null}
+`,
+  ...below('variables', { ...smallApp(), 'map.yaml': configMap('variables', '${ARGOCD_APP_NAMESPACE}/${COLOUR}') }),
+};
+
+const NATIVE_OPTIONS = {
+  names: { namePrefix: 'new-', nameSuffix: '-eu', namespace: 'shop' },
+  images: { images: ['nginx=registry.example/nginx:$ARGOCD_APP_REVISION_SHORT', 'redis=*:7.2'] },
+  replicas: { replicas: [{ name: 'web', count: 3 }] },
+  labels: { commonLabels: { team: 'b', app2: '$ARGOCD_APP_NAME' }, forceCommonLabels: true },
+  'labels without selectors': { commonLabels: { tier: 'x' }, labelWithoutSelector: true, labelIncludeTemplates: true },
+  annotations: {
+    commonAnnotations: { owner: '$ARGOCD_APP_NAMESPACE' },
+    forceCommonAnnotations: true,
+    commonAnnotationsEnvsubst: true,
+  },
+  patches: {
+    patches: [
+      { path: 'paused.yaml' },
+      { patch: '- {op: add, path: /spec/minReadySeconds, value: 5}', target: { kind: 'Deployment', name: 'web' } },
+    ],
+  },
+  components: { components: ['../extra', '../absent'], ignoreMissingComponents: true },
+};
+
+function asParameters(options) {
+  return Object.entries(options).map(([name, value]) => {
+    if (name === 'replicas') return { name, map: Object.fromEntries(value.map((it) => [it.name, `${it.count}`])) };
+    if (name === 'patches') return { name, array: value.map((patch) => stringify(patch)) };
+    if (Array.isArray(value)) return { name, array: value };
+    return typeof value === 'object' ? { name, map: value } : { name, string: `${value}` };
+  });
+}
+
+describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', () => {
+  let [home, repoURL, argo] = [];
+  const generate = (path, rest = {}) => argo.generate({ repoURL, path, ...rest });
+  const named = (path, more = {}) => generate(path, { plugin: { name: 'kustard', ...more } });
+
+  beforeAll(async () => {
+    home = mkdtempSync(join(tmpdir(), 'kustard-test-'));
+    repository(join(home, 'repo'), FILES);
+    repoURL = `file://${home}/repo`;
+    argo = await startRepoServer(join(home, 'plugins'));
+  });
+  afterAll(async () => {
+    await argo?.stop();
+    rmSync(home, { recursive: true, force: true });
+  });
+
+  const serve = (env = {}) => startSidecar(env, { home });
+  async function stock(env = {}) {
+    const plugin = parse(readFileSync(PLUGIN_YAML, 'utf8'));
+    if (env.KUSTARD_DISCOVERY === 'off') delete plugin.spec.discover;
+    const server = await startStockServer(join(home, 'plugins'), { env, pluginYaml: stringify(plugin) });
+    return { stop: () => server.stop().then(() => rmSync(join(home, 'plugins', 'kustard.sock'))) };
+  }
+  function running(start, env) {
+    const plugin = {};
+    beforeAll(async () => {
+      Object.assign(plugin, await start(env));
+    });
+    afterAll(() => plugin.stop());
+    return plugin;
+  }
+
+  describe.each([
+    ['kustard serve', serve, 'marked'],
+    ['argocd-cmp-server', stock, 'requested'],
+  ])('with %s', (_, start, defaultMode) => {
+    describe('and a named plugin', () => {
+      running(start);
+
+      test('gives the objects that native kustomize gives', async () => {
+        const [ours, native] = [await named('shop'), await generate('shop')];
+        expect([ours.sourceType, native.sourceType]).toEqual(['Plugin', 'Kustomize']);
+        expect(ours.objects).toEqual(native.objects);
+      });
+
+      test('follows symlinks and long names', async () => {
+        expect((await named('linked')).objects).toEqual((await generate('linked')).objects);
+      });
+
+      test('keeps the meaning of awkward values', async () => {
+        const { objects, manifests } = await named('values');
+        expect(objects[0].data).toEqual({ SAMPLE: 'Sample var', ANSWER: 'yes', MODE: '0755' });
+        expect(objects[1].spec).toMatchObject({ text: 'on', date: '2024-01-02', exponent: '1e3', html: '<é&😀>' });
+        expect(manifests[1]).toContain('"big":9007199254740993');
+      });
+
+      test.each(Object.entries(NATIVE_OPTIONS))(
+        'takes parameters that equal native options: %s',
+        async (_, options) => {
+          const native = await generate('shop', { kustomize: options });
+          expect(native.objects).not.toEqual((await generate('shop')).objects);
+          expect((await named('shop', { parameters: asParameters(options) })).objects).toEqual(native.objects);
+        },
+      );
+
+      test("substitutes the Application's variables", async () => {
+        const more = { env: [{ name: 'COLOUR', value: 'blue' }], parameters: [{ name: 'substitute', string: 'true' }] };
+        expect((await named('variables', more)).objects[0].data.key).toBe('production/blue');
+      });
+
+      test("announces parameters with the app's values", async () => {
+        const announced = await argo.announcements({ repoURL, path: 'shop', plugin: { name: 'kustard' } });
+        const byName = Object.fromEntries(announced.map((parameter) => [parameter.name, parameter]));
+        expect(announced.every(({ title, tooltip }) => title && tooltip)).toBe(true);
+        expect(byName).toMatchObject({
+          'name-tracking': { string: 'generated' },
+          namePrefix: { string: 'old-' },
+          images: { collectionType: 'array', array: ['redis=mirror/redis:6'] },
+          commonLabels: { collectionType: 'map', map: { team: 'a' } },
+        });
+      });
+
+      test("shows an error's place and cause, and no path of the sidecar", async () => {
+        const { message } = await named('broken').catch((error) => error);
+        expect(message).toMatch(/broken\/kustomization\.yaml:3: .*mpa\.yaml/);
+        expect(message).not.toMatch(/_cmp_server|\n\s+at /);
+      });
+
+      test('refuses to return no objects', async () => {
+        await expect(named('empty')).rejects.toThrow('allow-empty');
+      });
+    });
+
+    const MODES = {
+      marked: { marked: 'Plugin', plain: 'Kustomize', requested: 'error' },
+      requested: { marked: 'Plugin', plain: 'Kustomize', requested: 'Plugin' },
+      all: { marked: 'Plugin', plain: 'Plugin', requested: 'Plugin' },
+      off: { marked: 'Kustomize', plain: 'Kustomize', requested: 'error' },
+    };
+
+    describe.each([...Object.keys(MODES), 'auto'])('and discovery %s', (mode) => {
+      running(start, mode === 'auto' ? {} : { KUSTARD_DISCOVERY: mode });
+      const outcome = (call) =>
+        call.then(
+          ({ sourceType }) => sourceType,
+          (error) => (/could not find .*plugin/.test(error.message) ? 'error' : error.message),
+        );
+
+      test('claims only the apps that the mode names', async () => {
+        expect({
+          marked: await outcome(generate('marked')),
+          plain: await outcome(generate('plain')),
+          requested: await outcome(generate('plain', { plugin: {} })),
+          markedAndRequested: await outcome(generate('marked', { plugin: {} })),
+          directory: await outcome(generate('directory')),
+          native: await outcome(generate('marked', { kustomize: { namePrefix: 'a-' } })),
+          named: await outcome(named('plain')),
+        }).toEqual({
+          ...MODES[mode === 'auto' ? defaultMode : mode],
+          markedAndRequested: mode === 'off' ? 'error' : 'Plugin',
+          directory: 'Directory',
+          native: 'Kustomize',
+          // The stock server has one socket, so an app that names the plugin must match too.
+          named: start === stock && mode === 'marked' ? 'error' : 'Plugin',
+        });
+      });
+    });
+  });
+
+  describe('with the limits of kustard serve', () => {
+    const sidecar = running(serve, { KUSTARD_MAX_ARCHIVE_SIZE: '8Mi', KUSTARD_MAX_UNPACKED_SIZE: '12Mi' });
+    function inOwnRepository(name, files, deadlineMs) {
+      repository(join(home, name), files);
+      return argo.generate({ repoURL: `file://${home}/${name}`, path: '.', plugin: { name: 'kustard' } }, deadlineMs);
+    }
+
+    test('a named plugin is sent one archive', async () => {
+      await named('plain');
+      const requests = await eventually(() => sidecar.lines.length > 1 && sidecar.log().slice(1));
+      expect(requests).toMatchObject([
+        { method: 'generate', app: 'shop', revision: expect.stringMatching(/^\w{40}$/) },
+      ]);
+    });
+
+    test('an archive of many batches arrives whole', async () => {
+      const { objects } = await inOwnRepository('large', { bulk: randomBytes(3e6), ...smallApp('large') });
+      expect(namesOf(objects)).toEqual(['large']);
+    });
+
+    test('a refusal in the middle of an upload keeps its text', async () => {
+      await expect(inOwnRepository('packed', { bulk: randomBytes(5e6) })).rejects.toThrow('max-archive-size');
+      const unpacked = { a: Buffer.alloc(13e6), bulk: randomBytes(3e6) };
+      await expect(inOwnRepository('unpacked', unpacked)).rejects.toThrow('max-unpacked-size');
+    });
+
+    test('at the deadline the caller hears why, and git is stopped', async () => {
+      const git = await silentServer();
+      await expect(inOwnRepository('hanging', git.app, 4000)).rejects.toThrow("the caller's deadline passed");
+      await eventually(() => git.connections() === 0);
+      git.close();
+    });
+  });
+});
