@@ -4,14 +4,11 @@ import { KustardError } from '../yaml/error.js';
 import { type Address, addressOf, DEFAULT_PORTS, percentDecoded } from './address.js';
 import type { HostOptions } from './options.js';
 
-/** A remote that the operator's settings rule out. */
-export class RemoteRefused extends KustardError {}
-
 /** Where `url` leads, if this build may fetch from there. Every URL passes here: redirects and submodules too. */
 export function admit(url: string, { operator, plugin }: HostOptions): Address {
   const address = addressOf(url);
   const refuse = (why: string, hint?: string): never => {
-    throw new RemoteRefused(`${showUrl(url)} cannot be fetched: ${why}`, undefined, hint);
+    throw new KustardError(`${showUrl(url)} cannot be fetched: ${why}`, undefined, hint);
   };
   if (!operator.remotes) refuse('remote sources are off', `The operator can set ${variableName('remotes')}=true.`);
   if (plugin && address.scheme === 'file') refuse('a plugin does not read file:// URLs');

@@ -2,6 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { mkdirSync, mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
 import { KustardError } from '../yaml/error.js';
 import { NOWHERE, type Place } from '../yaml/source.js';
 import { discard, sweepLeftovers, temporaryPrefix } from './leftovers.js';
@@ -12,6 +13,7 @@ import { errorCode, systemReason } from './system-errors.js';
 export class Session {
   /** Aborts when the caller gives up or the session closes. */
   readonly signal: AbortSignal;
+  readonly processGroups: boolean;
   private readonly stopper = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
   private readonly cleanups: (() => unknown)[] = [];
@@ -20,6 +22,7 @@ export class Session {
   private scratchCount = 0;
 
   constructor(readonly options: HostOptions) {
+    this.processGroups = options.processGroups ?? !isMainThread;
     this.signal = this.stopper.signal;
     setMaxListeners(0, this.signal);
     const outer = options.signal;

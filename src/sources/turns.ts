@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import { showUrl } from '../build/host.js';
+import { overLimit } from '../settings/limits.js';
 import { TimedOut, withDeadline } from './deadline.js';
 import type { Session } from './session.js';
 
@@ -11,12 +12,15 @@ export type Turns = <T>(url: string, seconds: number, fetch: (signal: AbortSigna
 export function fetchTurns(session: Session): Turns {
   const limit = pLimit(FETCHES_AT_ONCE);
   return (url, seconds, fetch) => {
-    const late = (): TimedOut =>
-      new TimedOut(
-        `cannot fetch ${showUrl(url)}: timed out after ${seconds} s`,
-        undefined,
-        'A git URL can ask for more time, as in ?timeout=120.',
-      );
-    return session.track(limit(() => withDeadline(session.signal, seconds, late, fetch)));
+    const most = session.options.operator.timeout;
+    const late = (): TimedOut => {
+      const failure = `cannot fetch ${showUrl(url)}: timed out`;
+      const { reason, hint } =
+        seconds > most
+          ? overLimit(failure, 'timeout', most)
+          : { reason: `${failure} after ${seconds} s`, hint: 'A git URL can ask for more time, as in ?timeout=120.' };
+      return new TimedOut(reason, undefined, hint);
+    };
+    return session.track(limit(() => withDeadline(session.signal, Math.min(seconds, most), late, fetch)));
   };
 }

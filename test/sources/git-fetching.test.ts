@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -152,6 +153,19 @@ describe('a fetch that fails', () => {
     expect(await refusal(openRemote(`${url}//base`, { operator: { 'max-unpacked-size': 2 } }))).toContain('too large');
   });
 
+  it('stops at a pack that is too large', async () => {
+    const { repo, url } = await served();
+    repo.commit({ noise: randomBytes(100_000) });
+    const operator = { 'max-archive-size': 50_000 };
+    expect(await refusal(openRemote(`${url}//base`, { operator }))).toContain('max-archive-size');
+  });
+
+  it('gets no more time from its URL than the operator gives a build', async () => {
+    const { url } = await serve(() => {});
+    const message = await refusal(openRemote(`${url}/repo.git?timeout=1h`, { operator: { timeout: 0.3 } }));
+    expect(message).toContain('KUSTARD_TIMEOUT');
+  });
+
   it('says when git or the temporary folder is missing', async () => {
     const { repo } = await served();
     const url = `file://${repo.folder}`;
@@ -168,7 +182,7 @@ describe.skipIf(!existsSync('/proc/self'))('a server that hangs', () => {
     const tempDir = testFolder();
     const running = new Set<number>();
     const onChild = (pid: number, started: boolean) => (started ? running.add(pid) : running.delete(pid));
-    const host = testHost({ tempDir, onChild: groups ? onChild : undefined });
+    const host = testHost({ tempDir, onChild, processGroups: groups });
     const message = await refusal(host.remotes.open(`${server.url}/org/repo.git?timeout=500ms`, ENTRY));
     expect(message).toContain(
       `app/kustomization.yaml:2: cannot fetch ${server.url}/org/repo.git: timed out after 0.5 s`,
@@ -184,6 +198,7 @@ describe.skipIf(!existsSync('/proc/self'))('a server that hangs', () => {
     let leader = 0;
     const opening = openRemote(`${server.url}/org/repo.git`, {
       signal: cancel.signal,
+      processGroups: true,
       onChild: (pid) => {
         leader = pid;
       },

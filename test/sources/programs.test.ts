@@ -54,7 +54,7 @@ describe('a function', () => {
     expect(await refusal(run(`sleep ${seconds}; :`, {}, { operator: { 'exec-timeout': 0.3 } }))).toContain(
       'exec-timeout',
     );
-    expect(await run(`sleep ${seconds} & echo done`, {}, { onChild: () => {} })).toBe('done\n');
+    expect(await run(`sleep ${seconds} & echo done`, {}, { processGroups: true })).toBe('done\n');
     await expect.poll(() => processesWith(seconds)).toEqual([]);
   });
 });

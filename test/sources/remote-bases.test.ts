@@ -41,10 +41,7 @@ describe('a kustomization with remote entries', () => {
   });
 
   it.skipIf(!installed('kustomize'))('has the origins that kustomize gives', async () => {
-    const repo = repository(testFolder(), {
-      ...PLATFORM,
-      'kustomization.yaml': 'resources: [base]\nnamePrefix: top-\n',
-    });
+    const repo = repository(testFolder(), PLATFORM);
     const url = `file://${repo.folder}`;
     const root = app(
       `buildMetadata: [originAnnotations, transformerAnnotations]\nresources: ["${url}//overlay?ref=main"]`,

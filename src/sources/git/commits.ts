@@ -4,6 +4,7 @@ import { cacheKey, SnapshotStore } from '../cache/store.js';
 import { discard } from '../leftovers.js';
 import type { Session } from '../session.js';
 import { type Git, type Submodule, submodulesOf, surveyCommit } from './contents.js';
+import { withinPackLimit } from './pack-limit.js';
 import { GitRemote } from './remote.js';
 import { type GitCall, GitFailed } from './run.js';
 
@@ -44,7 +45,9 @@ export async function fetchCommit(
       // What is left to do once the server has answered does not count against its time.
       const git: Git = (args) => remote.local(args, { cwd, signal: session.signal });
       await git(['init']);
-      const fetched = await download(remote, ref, { ...call, onProgress });
+      const fetched = await withinPackLimit(showUrl(url), call, session.options.operator, (bounded) =>
+        download(remote, ref, { ...bounded, onProgress }),
+      );
       const id = (await git(['rev-parse', '--verify', `${fetched}^{commit}`])).trim();
       const links = await surveyCommit(git, id, showUrl(url), session.options.operator);
       const submodules = await submodulesOf(git, id, links);

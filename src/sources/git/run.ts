@@ -50,7 +50,7 @@ export async function runGit(args: readonly string[], call: GitCall, session: Se
   if (!file)
     throw new KustardError('git is not on PATH', undefined, 'Remote bases and revisions need git 2.31 or later.');
   // simple-git cannot start a process group, but setsid can.
-  const setsid = session.options.onChild && findOnPath('setsid', env.PATH);
+  const setsid = session.processGroups && findOnPath('setsid', env.PATH);
 
   let failure: GitFailed | undefined;
   const git = simpleGit({

@@ -33,11 +33,11 @@ export async function checkSchemas(chartFiles: readonly string[], options: HostO
     await new Promise((resolve, reject) => {
       const parser = new Parser({
         strict: true,
-        filter: (path) => isOfInterest(path.replaceAll('\\', '/')),
+        filter: (path) => isOfInterest(asHelmReads(path)),
         onReadEntry(entry) {
           const chunks: Buffer[] = [];
           entry.on('data', (chunk) => chunks.push(chunk));
-          waiting.push({ name: entry.path.replaceAll('\\', '/'), read: () => Buffer.concat(chunks) });
+          waiting.push({ name: asHelmReads(entry.path), read: () => Buffer.concat(chunks) });
         },
       });
       parser.on('end', resolve).on('error', () => reject(damaged()));
@@ -46,8 +46,12 @@ export async function checkSchemas(chartFiles: readonly string[], options: HostO
   }
 }
 
+function asHelmReads(path: string): string {
+  return posix.resolve('/', path.replaceAll('\\', '/'));
+}
+
 function isOfInterest(path: string): boolean {
-  return basename(path) === SCHEMA_FILE || /\/charts\/[^_./][^/]*\.tgz$/.test(posix.normalize(path));
+  return basename(path) === SCHEMA_FILE || /\/charts\/[^_./][^/]*\.tgz$/.test(path);
 }
 
 function damaged(): KustardError {

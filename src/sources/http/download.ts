@@ -6,6 +6,7 @@ import { KustardError } from '../../yaml/error.js';
 import { invalidUrl, percentDecoded } from '../address.js';
 import { admit } from '../policy.js';
 import type { Session } from '../session.js';
+import { checkSize } from '../sizes.js';
 import { systemReason } from '../system-errors.js';
 import { connections } from './connections.js';
 
@@ -23,6 +24,7 @@ function webUrl(text: string, base?: URL): URL {
 /** Downloads files. Each redirect must be an allowed remote, and a URL's password goes only to its own origin. */
 export function downloader(session: Session): Download {
   const dispatcherFor = connections(session);
+  let total = 0;
 
   async function get(first: URL, shown: string, signal: AbortSignal): Promise<Dispatcher.ResponseData> {
     const login = first.username || first.password ? percentDecoded(`${first.username}:${first.password}`) : '';
@@ -53,6 +55,8 @@ export function downloader(session: Session): Download {
     for await (const chunk of (await get(webUrl(url), showUrl(url), signal)).body) {
       size += chunk.length;
       if (size > limit) throw overLimit(`${showUrl(url)} is too large`, 'max-file-size', limit);
+      total += chunk.length;
+      checkSize('what this build downloads', 0, total, session.options.operator);
       chunks.push(chunk);
     }
     return Buffer.concat(chunks);

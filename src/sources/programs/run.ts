@@ -36,7 +36,7 @@ export function runProgram(program: Program, session: Session): Promise<Outcome>
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     try {
-      const child = spawn(file, args, { cwd, env, detached: session.options.onChild !== undefined });
+      const child = spawn(file, args, { cwd, env, detached: session.processGroups });
       const ended = supervise(child, name, session, signal);
       child.stdout?.on('data', (chunk) => stdout.push(chunk));
       child.stderr?.on('data', (chunk) => stderr.push(chunk));

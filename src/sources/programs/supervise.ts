@@ -85,7 +85,7 @@ export function supervise(child: ChildProcess, name: string, session: Session, s
 
       child.on('error', stop);
       child.on('exit', () => {
-        if (pid !== undefined && onChild) kill(-pid);
+        if (pid !== undefined && session.processGroups) kill(-pid);
         // The immediate lets a thread that was busy read what is in the pipes first.
         grace = setTimeout(() => setImmediate(closePipes), PIPE_GRACE_MS);
       });
