@@ -55,7 +55,7 @@ function gitIn(cwd: string, session: Session, failure: string): Git {
     runGit(args, { cwd, env, config, signal: session.signal }, session).catch((error) => {
       if (!(error instanceof GitFailed)) throw error;
       const said = complaint(error.stderr, []);
-      throw new KustardError(said ? `${failure}:\n  ${said}` : failure);
+      throw new KustardError(said ? `${failure}:\n${said}` : failure);
     });
 }
 

@@ -93,7 +93,7 @@ describe.skipIf(!hasHelm)('helm template', () => {
 
   it("fails with the line, the chart and helm's words", async () => {
     expect(await refusal(render({ 'templates/bad.yaml': '{{ fail "no luck" }}' }))).toMatch(
-      /^app\/kustomization.yaml:2: helm cannot render demo:\n {2}Error: .*demo\/templates\/bad.yaml.*no luck/,
+      /^app\/kustomization.yaml:2: helm cannot render demo:\nError: .*demo\/templates\/bad.yaml.*no luck/,
     );
   });
 });

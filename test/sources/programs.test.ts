@@ -27,7 +27,7 @@ describe('a function', () => {
 
   it('fails with its last words, without the secrets that it was given', async () => {
     expect(await refusal(run('echo partial; echo "bad: hunter2" >&2; exit 3', { secrets: ['hunter2'] }))).toBe(
-      'app/kustomization.yaml:2: the function ./fn failed with exit status 3:\n  bad: ***\n',
+      'app/kustomization.yaml:2: the function ./fn failed with exit status 3:\nbad: ***\n',
     );
     expect(await refusal(run('kill -9 $$'))).toContain('signal SIGKILL');
   });

@@ -71,7 +71,7 @@ export class GitRemote {
       denied && this.session.options.plugin
         ? "Argo CD's credentials need provideGitCreds, and go only to the host of the Application's own repository."
         : undefined;
-    return new KustardError(`cannot fetch ${shown}${said && `:\n  ${said}`}`, undefined, hint);
+    return new KustardError(`cannot fetch ${shown}${said && `:\n${said}`}`, undefined, hint);
   }
 
   /** Moves to where the first redirect in a trace of git's requests points. */

@@ -138,7 +138,7 @@ export class HelmProgram {
     const hint =
       major && major !== '3' && major !== '4' ? `This is helm ${major}. kustard needs helm 3 or 4.` : undefined;
     throw new KustardError(
-      `${failure}:\n  ${complaint(outcome.stderr, secrets, cwd) || outcome.failure}`,
+      `${failure}:\n${complaint(outcome.stderr, secrets, cwd) || outcome.failure}`,
       undefined,
       hint,
     );

@@ -24,5 +24,5 @@ export function complaint(said: string, secrets: readonly string[], scratch?: st
         .trimEnd()
         .slice(0, LONGEST_LINE),
     )
-    .join('\n  ');
+    .join('\n');
 }

@@ -43,7 +43,7 @@ export class Functions {
     const { failure, stdout, stderr } = await runProgram(program, this.session);
     if (!failure) return stdout;
     const said = complaint(stderr, secrets, root === '/' ? undefined : root);
-    throw new KustardError(`${program.name} failed with ${failure}${said && `:\n  ${said}`}`);
+    throw new KustardError(`${program.name} failed with ${failure}${said && `:\n${said}`}`);
   }
 
   private locate(command: string, { files, path }: TreeFolder, root: string): string {
