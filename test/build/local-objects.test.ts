@@ -1,0 +1,75 @@
+import { describe, expect, it } from 'vitest';
+import { component, containerOf, deployment, refusal, render, replace } from '../support/engine.js';
+
+const local = (value, more = {}) => ({
+  name: 'values',
+  literals: [`tag=${value}`],
+  options: { annotations: { 'config.kubernetes.io/local-config': 'true' } },
+  ...more,
+});
+const useTag = replace(
+  { name: 'values', fieldPath: 'data.tag' },
+  { kind: 'Deployment' },
+  'spec.template.spec.containers.0.image',
+);
+const branches = (top, blue, green, container = {}) => ({
+  './': { resources: ['blue', 'green'], ...top },
+  'blue/': { resources: ['web.yaml'], ...blue },
+  'blue/web.yaml': deployment('blue', container),
+  'green/': { resources: ['web.yaml'], ...green },
+  'green/web.yaml': deployment('green', container),
+});
+const holding = (value) => ({ configMapGenerator: [local(value)] });
+const images = async (files) => (await render(files)).objects.map((one) => containerOf(one).image);
+
+describe('local objects', () => {
+  it('serve each branch that uses one component', async () => {
+    const uses = { components: ['../tag'] };
+    expect(
+      await images({ ...branches({}, uses, uses), 'tag/': component({ ...holding('c'), replacements: [useTag] }) }),
+    ).toEqual(['c', 'c']);
+  });
+
+  it('may be read by a parent when the copies agree', async () => {
+    expect(await images(branches({ namespace: 'shop', replacements: [useTag] }, holding('a'), holding('a')))).toEqual([
+      'a',
+      'a',
+    ]);
+  });
+
+  it('are both named when they disagree', async () => {
+    const message = await refusal(render(branches({ replacements: [useTag] }, holding('a'), holding('b'))));
+    expect(message).toMatch(/disagree on data.tag: .*blue\/kustomization.yaml.*green\/kustomization.yaml/);
+  });
+
+  it("give way to the parent's own copy", async () => {
+    expect(await images(branches({ ...holding('own'), replacements: [useTag] }, holding('a'), holding('b')))).toEqual([
+      'own',
+      'own',
+    ]);
+  });
+
+  it('all take a merge from the parent', async () => {
+    const top = { configMapGenerator: [local('merged', { behavior: 'merge' })], replacements: [useTag] };
+    expect(await images(branches(top, holding('a'), holding('b')))).toEqual(['merged', 'merged']);
+  });
+
+  it("give each branch's references its own hash", async () => {
+    const container = { envFrom: [{ configMapRef: { name: 'values' } }] };
+    const references = async (...values) =>
+      (await render(branches({}, ...values.map(holding), container))).objects.map(
+        (one) => containerOf(one).envFrom[0].configMapRef.name,
+      );
+    const [[a], [b]] = [await references('a', 'a'), await references('b', 'b')];
+    expect(a).not.toBe(b);
+    expect(await references('a', 'b')).toEqual([a, b]);
+  });
+
+  it('collide once a patch has made them real', async () => {
+    const patch = '[{"op": "remove", "path": "/metadata/annotations"}]';
+    const message = await refusal(
+      render(branches({ patches: [{ target: { name: 'values' }, patch }] }, holding('a'), holding('a'))),
+    );
+    expect(message).toContain('is also defined at blue/kustomization.yaml');
+  });
+});
