@@ -21,6 +21,8 @@ export interface DiffReport {
 export type DiffFormat = 'text' | 'json' | 'markdown';
 type Status = 'equal' | 'different' | 'failed';
 
+const LINE_WIDTH = 118;
+
 const FIX_NOTES: Readonly<Record<Fix, string>> = {
   'name-tracking': 'a replacement writes the name that the object really gets (off: --name-tracking off)',
   'env-files': 'quotes around an env value are not part of it (off: --env-files literal)',
@@ -73,14 +75,17 @@ function objectLines(diff: ObjectDiff): Line[] {
       ...changeLines(added ? undefined : object, added ? object : undefined, '     '),
     ];
   }
-  const fields = diff.fields.flatMap(({ path, before, after, reordered, place, fixes }): Line[] => [
-    [
-      [`    ${path}${reordered ? ', order' : ''}`, 'plain'],
+  const fields = diff.fields.flatMap(({ path, before, after, reordered, place, fixes }): Line[] => {
+    const label = `    ${path}${reordered ? ', order' : ''}`;
+    const heading: Line = [
+      [label, 'plain'],
       [why(fixes), 'alert'],
-      [place && `  ${place}`, 'note'],
-    ],
-    ...changeLines(before, after, '     '),
-  ]);
+    ];
+    const fits = label.length + why(fixes).length + place.length < LINE_WIDTH;
+    const headings: Line[] =
+      fits || !place ? [[...heading, [place && `  ${place}`, 'note']]] : [heading, [[`    ${place}`, 'note']]];
+    return [...headings, ...changeLines(before, after, '     ')];
+  });
   return [[[`~ ${showObject(diff)}`, 'heading']], ...fields];
 }
 

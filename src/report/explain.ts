@@ -13,6 +13,7 @@ import { selectObject } from './select.js';
 
 /** Origins line up in one column, unless a line is longer than this. */
 const WIDEST_COLUMN = 60;
+const LONG_FOLDER = 24;
 
 /** Why an object of a traced build, or one of its fields, has its value. */
 export function explain(objects: readonly BuiltObject[], wanted: string, field: string | undefined): Line[] {
@@ -76,16 +77,34 @@ function explainObject(object: BuiltObject, secrets: Secrets): Line[] {
       notes.has(index + 1) && line.length <= WIDEST_COLUMN ? Math.max(widest, line.length) : widest,
     0,
   );
-  return lines.map((line, index) => {
+  const folder = sharedFolder([...notes.values()].flatMap((origin) => origin?.place || []));
+  const annotated = lines.map((line, index): Line => {
     const origin = notes.get(index + 1);
     if (!origin) return [[line, 'plain']];
     const style = origin.first ? 'note' : 'alert';
     return [
       [line.padEnd(column), 'plain'],
-      [`  # ${`${origin.place} ${origin.step}`.trim()}`, style],
+      [`  # ${`${origin.place.slice(folder.length)} ${origin.step}`.trim()}`, style],
     ];
   });
+  return folder ? [[[`# Paths are relative to ${folder}`, 'note']], ...annotated] : annotated;
 }
+
+/** A long start that all places share, which would push each origin off the screen. Each keeps one folder's name. */
+function sharedFolder(places: readonly string[]): string {
+  const folders = (places[0] ?? '').split('/').slice(0, -1);
+  const upTo = (depth: number): string =>
+    folders
+      .slice(0, Math.max(depth, 0))
+      .map((name) => `${name}/`)
+      .join('');
+  let depth = folders.length;
+  while (!places.every((place) => place.startsWith(upTo(depth)))) depth--;
+  return upTo(depth - 1).length >= LONG_FOLDER ? upTo(depth - 1) : '';
+}
+
+/** Steps that give a value the place of another, which may be in the same object. */
+const COPIES_PLACES: readonly Cause['step'][] = ['replacement', 'reference'];
 
 interface Origin {
   readonly place: string;
@@ -94,20 +113,30 @@ interface Origin {
   readonly first: boolean;
 }
 
-function lastWrites({ history = [] }: BuiltObject): Map<Scalar, Origin> {
+function lastWrites(object: BuiltObject): Map<Scalar, Origin> {
   const origins = new Map<Scalar, Origin>();
   // A step may make a new node for a value that it does not change.
   const byValue = new Map<string, Origin>();
-  history.forEach(({ cause, doc }, index) => {
+  const copiedNames = finalNames(object);
+  object.history?.forEach(({ cause, doc }, index) => {
     for (const scalar of scalarsIn(doc).filter((candidate) => !origins.has(candidate))) {
       const key = JSON.stringify([scalar.source?.name, scalar.offset, scalar.text]);
-      const fresh = { place: placesOf(cause, scalar)[0], step: cause.step, first: index === 0 };
-      const origin = (cause.step !== 'replacement' && scalar.source && byValue.get(key)) || fresh;
+      const copied = copiedNames.get(scalar);
+      const earlier = copied ? origins.get(copied) : COPIES_PLACES.includes(cause.step) ? undefined : byValue.get(key);
+      const origin = earlier ?? { place: placesOf(cause, scalar)[0], step: cause.step, first: index === 0 };
       origins.set(scalar, origin);
-      byValue.set(key, origin);
+      if (scalar.source) byValue.set(key, origin);
     }
   });
   return origins;
+}
+
+/** Each tracked name in its final form, with the form in which a replacement wrote it. The replacement is its origin. */
+function finalNames(object: BuiltObject): Map<Node | undefined, Scalar> {
+  const changes = writesTo(object).flatMap(({ cause, changes }) => (cause.step === 'reference' ? changes : []));
+  return new Map(
+    changes.flatMap(({ before, after }) => (before?.kind === 'scalar' && before.links ? [[after, before]] : [])),
+  );
 }
 
 /** Undoes the styles that would put several values on a line, or leave no room for a comment on a value's first. */

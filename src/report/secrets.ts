@@ -1,11 +1,11 @@
 import type { BuiltObject, Cause } from '../build/request.js';
-import { KustardError } from '../yaml/error.js';
-import { readDocuments } from '../yaml/read.js';
-import type { Source } from '../yaml/source.js';
+import { type Place, showPlace } from '../yaml/source.js';
 import { type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
 import { scalarsIn, writesTo } from './history.js';
+import { objectName } from './objects.js';
+import { SecretSources } from './secret-sources.js';
 
-export const MASK = '(hidden)';
+const MASK = '(hidden)';
 
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const COPYING_STEPS: readonly Cause['step'][] = ['replacement', 'vars', 'function'];
@@ -24,20 +24,29 @@ function isDistinctive(value: string): boolean {
 export class Secrets {
   private readonly scalars = new Set<Scalar>();
   private readonly values = new Set<string>();
+  /** A copy keeps the place of the value that it came from. */
+  private readonly places = new Set<string>();
   private readonly distinctive: string[];
-  private readonly entriesOf = new Map<Source, (readonly [start: number, end: number])[]>();
 
   constructor(objects: readonly BuiltObject[]) {
+    const [openNames, secretNames] = [new Set<string>(), new Set<string>()];
     for (const { doc, history = [] } of objects) {
       const versions = [doc, ...history.map((revision) => revision.doc)];
-      if (versions.some((version) => textOf(version.get('kind')) === 'Secret')) {
-        for (const version of versions) this.addContents(version);
+      const isSecret = versions.some((version) => textOf(version.get('kind')) === 'Secret');
+      for (const version of versions) {
+        const { name } = objectName(version);
+        openNames.add(name);
+        if (!isSecret) continue;
+        secretNames.add(name);
+        this.addContents(version);
       }
     }
+    for (const name of secretNames) openNames.delete(name);
+    const sources = new SecretSources(openNames);
     // A copy may be copied again, from an object that comes later in the output.
     for (let known = -1; known < this.scalars.size; ) {
       known = this.scalars.size;
-      for (const object of objects) this.addCopies(object);
+      for (const object of objects) this.addCopies(object, sources);
     }
     this.distinctive = [...this.values].filter(isDistinctive).sort((a, b) => b.length - a.length);
   }
@@ -58,6 +67,7 @@ export class Secrets {
 
   private add(scalar: Scalar): void {
     this.scalars.add(scalar);
+    if (scalar.source) this.places.add(placeKey(scalar));
     if (scalar.text.trim()) this.values.add(scalar.text.trim());
   }
 
@@ -74,16 +84,15 @@ export class Secrets {
     }
   }
 
-  private addCopies(object: BuiltObject): void {
+  private addCopies(object: BuiltObject, sources: SecretSources): void {
     if (!object.history?.some(({ cause }) => COPYING_STEPS.includes(cause.step))) return;
     for (const { cause, changes } of writesTo(object)) {
       const copies = COPYING_STEPS.includes(cause.step);
-      const fromSecret = cause.step === 'replacement' && this.readsSecret(cause);
       for (const { before, after } of changes) {
         const rewritten = before?.kind === 'scalar' && this.scalars.has(before);
         for (const scalar of scalarsIn(after)) {
-          const gained = copies && this.gainsValue(textOf(before), scalar.text);
-          if (fromSecret) this.add(scalar);
+          const gained = copies && (this.places.has(placeKey(scalar)) || this.gainsValue(textOf(before), scalar.text));
+          if (copies && sources.copiedFromSecret(scalar, cause.place)) this.add(scalar);
           else if (gained || (rewritten && cause.step !== 'patch')) this.scalars.add(scalar);
         }
       }
@@ -95,32 +104,8 @@ export class Secrets {
       value.length >= SHORTEST_PART && after.includes(value) && !before.includes(value);
     return [...this.values].some(gains);
   }
-
-  /** Reads the replacement itself, which also finds a part of a value, and a local Secret that is in no output. */
-  private readsSecret({ place: { source, offset } }: Cause): boolean {
-    if (!source) return false;
-    const entries = this.entriesOf.get(source) ?? documentsOf(source).flatMap(replacementsFromSecrets);
-    this.entriesOf.set(source, entries);
-    return entries.some(([start, end]) => start <= offset && offset <= end);
-  }
 }
 
-function documentsOf(source: Source): Node[] {
-  try {
-    return readDocuments(source);
-  } catch (error) {
-    if (error instanceof KustardError) return [];
-    throw error;
-  }
-}
-
-/** The stretches of text of the replacements whose source is a Secret's data. */
-function replacementsFromSecrets(node: Node): (readonly [start: number, end: number])[] {
-  if (node.kind === 'scalar') return [];
-  const ofSource = (key: string): string => textOf(nodeAt(node, 'source', key));
-  const kind = ofSource('kind');
-  if (kind === 'Secret' && /^\.?(data|stringData)\b/.test(ofSource('fieldPath'))) {
-    return [[node.offset, scalarsIn(node).reduce((end, scalar) => Math.max(end, scalar.offset), node.offset)]];
-  }
-  return (node.kind === 'map' ? node.values : node.items).flatMap(replacementsFromSecrets);
+function placeKey(place: Place): string {
+  return `${showPlace(place)}:${place.offset}`;
 }

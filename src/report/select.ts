@@ -1,4 +1,5 @@
 import type { BuiltObject } from '../build/request.js';
+import { splitApiVersion } from '../resource/identity.js';
 import { KustardError } from '../yaml/error.js';
 import { NOWHERE } from '../yaml/source.js';
 import { didYouMean } from '../yaml/suggest.js';
@@ -19,8 +20,8 @@ export function selectObject(objects: readonly BuiltObject[], text: string): Bui
     throw new KustardError(`${JSON.stringify(text)} is not KIND/NAME`, NOWHERE, 'Write it like Deployment/web.');
   }
   const all = objects.map((object) => ({ object, ...objectName(object.doc) }));
-  const ofKind = all.filter(({ kind, group }) =>
-    [kind, `${kind}.${group}`].some((spelling) => spelling.toLowerCase() === type.toLowerCase()),
+  const ofKind = all.filter((candidate) =>
+    typeSpellings(candidate).some((spelling) => spelling.toLowerCase() === type.toLowerCase()),
   );
   const candidates = ofKind.filter((candidate) => !namespace || candidate.namespace === namespace);
   const matches = [
@@ -42,7 +43,17 @@ export function selectObject(objects: readonly BuiltObject[], text: string): Bui
   throw new KustardError(`the output has no ${text}`, NOWHERE, hint);
 }
 
+/** As kubectl spells a type: `Deployment`, `Deployment.apps` and `Deployment.v1.apps`. */
+function typeSpellings({ kind, apiVersion }: ObjectName): string[] {
+  const { group, version } = splitApiVersion(apiVersion);
+  return [[kind], [kind, group], [kind, version, group]].map((parts) => parts.filter(Boolean).join('.'));
+}
+
+/** The shortest spelling that is each object's alone. */
 function tellApart(names: readonly ObjectName[]): string[] {
-  const oneGroup = new Set(names.map(({ group }) => group)).size === 1;
-  return names.map((name) => showObject(oneGroup ? name : { ...name, kind: `${name.kind}.${name.group}` }));
+  const spelt = (level: number): string[] =>
+    names.map((name) => showObject({ ...name, kind: typeSpellings(name)[level] as string }));
+  const isClear = (level: number): boolean =>
+    new Set(spelt(level)).size === names.length && (level === 0 || names.every(({ group }) => group));
+  return spelt([0, 1].find(isClear) ?? 2);
 }

@@ -1,0 +1,117 @@
+import { expect, test } from 'vitest';
+import { configMap, DEPLOYMENT, folderWith, kustard, objectsIn } from '../support/cli.js';
+
+const FILES = {
+  'base/web.yaml': `${DEPLOYMENT}extra: {flow: [1, 2], empty: , text: "a\\nb", gone: x}\n`,
+  'base/twins.yaml': `${configMap('twin', '  namespace: a\n')}---\n${configMap('twin', '  namespace: b\n')}`,
+  'base/kustomization.yaml': `resources: [web.yaml, twins.yaml]
+configMapGenerator:
+  - name: settings
+    literals:
+      - A=b
+replacements:
+  - source: {kind: ConfigMap, name: settings}
+    targets: [{select: {kind: Deployment}, fieldPaths: [spec.template.spec.containers.0.env.0.value]}]
+`,
+  'app/kustomization.yaml': `resources: [../base]
+namePrefix: eu-
+patches:
+  - path: patch.yaml
+replicas:
+  - {name: web, count: 5}
+images:
+  - {name: nginx, newTag: "1.26"}
+`,
+  'app/patch.yaml': `apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  replicas: 3
+  template: {spec: {containers: [{name: first, image: proxy}]}}
+extra: {gone: null}
+`,
+};
+
+const explain = (...args: string[]) => kustard(['explain', 'app', ...args], folderWith(FILES));
+const steps = (...args: string[]) => explain(...args).stdout.match(/^\d+\. \S+ +\S+/gm);
+
+test('lists each write to a field, with the values before and after', () => {
+  expect(explain('Deployment/eu-web', 'spec.replicas').stdout).toBe(`Deployment/eu-web spec.replicas
+1. resource  base/web.yaml:6
++  1
+2. patch  app/patch.yaml:5  (listed at app/kustomization.yaml:4)
+-  1
++  3
+3. replicas  app/kustomization.yaml:6
+-  3
++  5
+`);
+});
+
+test('follows an item that a patch moved', () => {
+  expect(steps('deployment/web', 'spec.template.spec.containers[1].image')).toEqual([
+    '1. resource  base/web.yaml:17',
+    '2. images  app/kustomization.yaml:8',
+  ]);
+});
+
+test('follows a copied name to its final form', () => {
+  const { stdout } = explain('Deployment/web', 'spec.template.spec.containers.web.env.COPY.value');
+  expect(stdout).toMatch(/^2\. replacement {2}base\/kustomization\.yaml:[78]/m);
+  expect(stdout).toMatch(/\+ {2}eu-settings-\w{10}\n$/);
+});
+
+test('finds a generated object by the name in its generator', () => {
+  expect(steps('ConfigMap/settings', 'metadata.name').slice(0, 2)).toEqual([
+    '1. generator  base/kustomization.yaml:3',
+    '2. rename  app/kustomization.yaml:2',
+  ]);
+});
+
+test('tells what removed a field', () => {
+  expect(explain('Deployment/web', 'extra.gone').stdout).toMatch(
+    /2\. patch .*\n- {2}x\nThe field is not in the output/,
+  );
+});
+
+test("without a field, prints the object as YAML with each value's origin", () => {
+  const { stdout } = explain('Deployment/web');
+  const built = objectsIn(kustard(['build', 'app'], folderWith(FILES)).stdout);
+  expect(objectsIn(stdout)).toEqual(built.filter(({ kind }) => kind === 'Deployment'));
+  for (const line of [
+    /^kind: Deployment +# base\/web\.yaml:2 resource$/m,
+    /^ +name: eu-web +# app\/kustomization\.yaml:2 rename$/m,
+    /^ +value: eu-settings-\w+ +# base\/kustomization\.yaml:8 replacement$/m,
+    /^ +image: proxy +# app\/patch\.yaml:6 patch$/m,
+    /^ +- 2 +# base\/web\.yaml:21 resource$/m,
+    /^ +text: \|- +# base\/web\.yaml:21 resource$/m,
+  ]) {
+    expect(stdout).toMatch(line);
+  }
+});
+
+test('a long folder that all origins share is named once', () => {
+  const folder = 'applications/jupyter/web-app';
+  const deep = Object.fromEntries(Object.entries(FILES).map(([path, text]) => [`${folder}/upstream/${path}`, text]));
+  const { stdout } = kustard(['explain', `${folder}/upstream/app`, 'Deployment/web'], folderWith(deep));
+  expect(stdout).toMatch(/^# Paths are relative to applications\/jupyter\/web-app\/\n.*# upstream\/base\/web.yaml:1 /);
+});
+
+test('tells versions of one kind apart', () => {
+  const job = (version: string) => `apiVersion: batch.example/${version}\nkind: Job\nmetadata: {name: a}\n`;
+  const root = folderWith({ 'kustomization.yaml': 'resources: [a.yaml]', 'a.yaml': `${job('v1')}---\n${job('v2')}` });
+  expect(kustard(['explain', '.', 'Job/a'], root).stderr).toContain('Job.v1.batch.example/a, Job.v2.batch.example/a');
+  expect(kustard(['explain', '.', 'Job.v2.batch.example/a'], root).stdout).toContain('batch.example/v2');
+});
+
+test.each([
+  [['web'], 'is not KIND/NAME'],
+  [['Deploymnt/web'], 'Did you mean Deployment?'],
+  [['Deployment/eu-wb'], 'Did you mean Deployment/eu-web?'],
+  [['ConfigMap/twin'], 'ConfigMap/a/eu-twin, ConfigMap/b/eu-twin'],
+  [['ConfigMap/b/twin', 'metadata.nmae'], 'metadata has no nmae\nDid you mean name?'],
+  [['Deployment/web', 'spec.template.spec.containers[name=db]'], 'name=web'],
+  [['Deployment/web', 'spec[replicas'], "is not a field's path"],
+])('refuses %j', (args, message) => {
+  expect(explain(...args)).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
+});
