@@ -62,7 +62,7 @@ metrics:
     # The share of failed requests above which KustardErrors fires.
     errorRatio: 0.25
     # The 95th percentile above which KustardSlow fires. Argo CD gives up at 60.
-    slowSeconds: 20
+    slowSeconds: 30
   # Argo CD's own NetworkPolicy shuts kustard's port, and this one opens it.
   # Leave it off where the repo-server has no policy: the first policy on a pod shuts all its other ports.
   networkPolicy:

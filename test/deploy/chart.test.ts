@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { Metrics } from '../../src/server/metrics.js';
 import { parseSetting } from '../../src/settings/parse.js';
 import { APP_SETTINGS, OPERATOR_SETTINGS, variableName } from '../../src/settings/table.js';
 import { helm, noHelm, renderChart, repoServerValues } from './chart.js';
@@ -114,6 +115,16 @@ describe.skipIf(noHelm)('the chart', () => {
     const narrow = repoServerValues({ settings: { remotes: false } });
     expect(narrow.extraContainers[0].envFrom).toEqual([{ configMapRef: { name: 'kustard-settings' } }]);
     expect(narrow.podAnnotations).not.toEqual(repoServerValues().podAnnotations);
+  });
+
+  test('alerts only on series that the server has', async () => {
+    const served = new Metrics(() => ({ queued: 0, busy: 0 }));
+    served.duration.observe({ method: 'generate' }, 1);
+    const page = await served.registry.metrics();
+    const rules = JSON.stringify(find(renderChart(EVERYTHING), 'PrometheusRule', 'kustard').spec);
+    const used = rules.replaceAll('\\"', '"').match(/kustard_\w+|result="\w+"/g);
+    expect(used).toContain('result="refused"');
+    for (const text of used) expect(page).toContain(text);
   });
 
   test('pins the image by digest', () => {

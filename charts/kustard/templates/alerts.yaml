@@ -38,7 +38,7 @@ spec:
             severity: warning
           annotations:
             summary: kustard keeps refusing requests.
-            description: The sidecar's log says why. For a full queue, add CPU or repo-server replicas.
+            description: A limit was passed or the queue is full. The sidecar's log says which.
         - alert: KustardSlow
           expr: |-
             histogram_quantile(0.95,
