@@ -60,12 +60,12 @@ export const KUSTOMIZE_OPTIONS = {
   kubeVersion: {
     type: 'text',
     title: 'Kubernetes version',
-    help: "The Kubernetes version for Helm charts, in place of the cluster's.",
+    help: "The Kubernetes version for Helm charts that name none, in place of the cluster's.",
   },
   apiVersions: {
     type: 'array',
     title: 'API versions',
-    help: "The API versions for Helm charts, in place of the cluster's.",
+    help: "The API versions for Helm charts that name none, in place of the cluster's.",
   },
 } as const satisfies Readonly<Record<string, OptionDefinition>>;
 

@@ -3,7 +3,7 @@
 import { build, check } from '../build/build.js';
 import { readKustomizationFile } from '../build/kustomization/locate.js';
 import type { BuildRequest, BuildResult } from '../build/request.js';
-import type { OperatorSettings } from '../settings/table.js';
+import type { Helm, Host } from '../build/host.js';
 import { KustardError } from '../yaml/error.js';
 import type { PluginCall } from './call.js';
 import { applyOptions } from './edit.js';
@@ -33,28 +33,32 @@ export async function prepare(call: PluginCall): Promise<void> {
 }
 
 function requestFor(call: PluginCall): BuildRequest {
-  const { files, path, env, defaults, host, cache, signal } = call;
+  const { files, path, env, operator, defaults, host, cache, signal } = call;
   const { settings, options } = readParameters(env);
   return {
     files,
     path,
     defaults,
     settings: { ...call.settings, ...settings },
-    operator: { ...call.operator, ...clusterForHelm(call, options) },
+    operator,
     variables: substitutionVariables(env),
     edit: (kustomization) => applyOptions(kustomization, options, call),
-    host,
+    host: host && withHelmVersions(host, options),
     cache,
     signal,
   };
 }
 
-/** The Application's choice comes first, then the operator's, then the destination cluster's. */
-function clusterForHelm({ operator, env }: PluginCall, options: KustomizeOptions): Partial<OperatorSettings> {
-  const ofCluster = (env.get('KUBE_API_VERSIONS') ?? '').split(',').filter(Boolean);
-  const ofOperator = operator['helm-api-versions'];
-  return {
-    'helm-kube-version': options.kubeVersion ?? (operator['helm-kube-version'] || env.get('KUBE_VERSION') || ''),
-    'helm-api-versions': options.apiVersions ?? (ofOperator.length ? ofOperator : ofCluster),
+/** A chart's own versions come first, then the Application's. The host falls back on the operator's and the cluster's. */
+function withHelmVersions(host: Host, { kubeVersion = '', apiVersions = [] }: KustomizeOptions): Host {
+  const { helm } = host;
+  if (!helm) return host;
+  const template: Helm['template'] = (release, place) => {
+    const versions = {
+      kubeVersion: release.kubeVersion || kubeVersion,
+      apiVersions: release.apiVersions.length ? release.apiVersions : apiVersions,
+    };
+    return helm.template({ ...release, ...versions }, place);
   };
+  return { ...host, helm: { pull: (chart, place) => helm.pull(chart, place), template } };
 }

@@ -8,7 +8,7 @@ import { KustardError } from '../yaml/error.js';
 export class Switch extends Option {
   constructor(name: string, description: string) {
     super(`--${name}`, description);
-    // Commander has no value that must be attached, so `spellOutSwitches` attaches one to each bare switch.
+    // Commander has no value that must be attached, so `spellOutFlags` attaches one to each bare switch.
     this.required = true;
     this.argParser((text) => {
       if (/^(1|t|true|0|f|false)$/i.test(text)) return /^[1t]/i.test(text);
@@ -17,14 +17,16 @@ export class Switch extends Option {
   }
 }
 
-/** Turns each bare switch of a command into `--name=true`. */
-export function spellOutSwitches(args: readonly string[], command: Command): string[] {
+/** Lets commander read flags as Go programs do: a bare switch becomes `--name=true`, and `-o=x` `--output=x`. */
+export function spellOutFlags(args: readonly string[], command: Command): string[] {
   const spelt = [...args];
   for (let index = 0; index < spelt.length && spelt[index] !== '--'; index++) {
-    const arg = spelt[index];
+    const arg = spelt[index] as string;
+    const attached = command.options.find(({ short }) => short && arg.startsWith(`${short}=`));
     const option = command.options.find(({ long, short }) => arg === long || arg === short);
     if (option instanceof Switch) spelt[index] = `${arg}=true`;
     else if (option?.required) index++;
+    else if (attached) spelt[index] = `${attached.long}${arg.slice(2)}`;
   }
   return spelt;
 }

@@ -11,7 +11,7 @@ export interface Session extends HostOptions {
 
 /**
  * Runs work that may start programs. A signal aborts it, so that they stop and scratch files go.
- * Signals are caught only from the first program on: a handler cannot run while a build keeps the thread busy.
+ * Signals are caught only from the first program or fetch on: no handler runs while a build keeps the thread busy.
  */
 export async function withSession<T>({ env, operator }: Settings, work: (session: Session) => Promise<T>): Promise<T> {
   const controller = new AbortController();
@@ -19,13 +19,17 @@ export async function withSession<T>({ env, operator }: Settings, work: (session
     ([name, status]) => [name, () => controller.abort(new Interrupted(status))] as const,
   );
   let catching = false;
-  const onChild = (): void => {
+  const catchSignals = (): void => {
     if (!catching) for (const [name, handler] of handlers) process.once(name, handler);
     catching = true;
   };
+  const onProgress = (text: string): void => {
+    catchSignals();
+    showProgress(text);
+  };
   const { signal } = controller;
   try {
-    return await work({ operator, processEnv: Object.fromEntries(env), signal, onChild, onProgress: showProgress });
+    return await work({ operator, processEnv: Object.fromEntries(env), signal, onChild: catchSignals, onProgress });
   } finally {
     showProgress('');
     // A signal that came during the build is delivered on the event loop's next turn.

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { addBuildCommand, addDiffCommand, addExplainCommand, addPluginCommands } from './commands.js';
-import { spellOutSwitches } from './flags.js';
+import { spellOutFlags } from './flags.js';
 import { describeProgram } from './program.js';
 import { addServeCommand } from './serve-command.js';
 
@@ -18,7 +18,7 @@ const command = program.commands.find((candidate) => candidate.name() === args[0
 const failure = command?.name() === 'diff' ? 2 : 1;
 
 try {
-  await program.parseAsync(command ? spellOutSwitches(args, command) : args, { from: 'user' });
+  await program.parseAsync(command ? spellOutFlags(args, command) : args, { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && failure;

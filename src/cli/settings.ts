@@ -34,13 +34,14 @@ export async function readSettings(command: Command): Promise<Settings> {
   const envFile: string | undefined = command.opts().envFile;
   const variables = { ...(envFile === undefined ? {} : await readEnvFile(envFile)), ...process.env };
   const env = new Map(Object.entries(variables as Record<string, string>));
+  const given: Partial<OperatorSettings> = {
+    ...fromVariables(OPERATOR_SETTINGS, env),
+    ...fromFlags(OPERATOR_SETTINGS, command),
+  };
   return {
     env,
-    operator: {
-      ...defaultsOf(OPERATOR_SETTINGS),
-      ...fromVariables(OPERATOR_SETTINGS, env),
-      ...fromFlags(OPERATOR_SETTINGS, command),
-    },
+    // In kustomize, plugins bring Helm with them.
+    operator: { ...defaultsOf(OPERATOR_SETTINGS), 'enable-helm': given['enable-alpha-plugins'] ?? false, ...given },
     defaults: fromVariables(APP_SETTINGS, env),
     settings: fromFlags(APP_SETTINGS, command),
     notices: misspeltVariables(env),

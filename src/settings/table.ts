@@ -111,7 +111,7 @@ export const ACCESS_SETTINGS = {
     type: 'switch',
     default: false,
     title: 'Plugins',
-    help: "Run exec plugins from kustomize's plugin folder.",
+    help: "Run exec plugins from kustomize's plugin folder. As in kustomize, it turns Helm on unless that is set.",
   },
   'enable-exec': {
     type: 'switch',
@@ -234,7 +234,7 @@ export const SIDECAR_SETTINGS = {
     type: 'bytes',
     default: 512 * MIB,
     title: 'Worker memory',
-    help: "The largest heap that one worker may use.",
+    help: 'The largest heap that one worker may use.',
   },
   'max-queue': { type: 'count', default: 100, title: 'Queue', help: 'How many requests may wait for a worker.' },
   'parse-cache-size': {

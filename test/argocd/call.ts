@@ -2,7 +2,8 @@ import { generate, type PluginCall } from '../../src/argocd/plugin.js';
 import { defaultsOf, OPERATOR_SETTINGS } from '../../src/settings/table.js';
 import { memoryTree } from '../../src/sources/memory.js';
 import { writeDocuments } from '../../src/yaml/write.js';
-import { type Files, objectsIn } from '../support/cli.js';
+import { objectsIn } from '../support/cli.js';
+import type { Files } from '../support/host.js';
 
 type Parameters = Record<string, string | string[] | Record<string, string>>;
 

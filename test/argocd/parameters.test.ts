@@ -7,9 +7,11 @@ import { announce } from '../../src/argocd/plugin.js';
 import { expandBuildVariables } from '../../src/argocd/variables.js';
 import { APP_SETTINGS } from '../../src/settings/table.js';
 import { diskTree } from '../../src/sources/disk.js';
-import { configMap, DEPLOYMENT, folderWith, hasKustomize, objectsIn, PROJECT } from '../support/cli.js';
+import { configMap, DEPLOYMENT, objectsIn, PROJECT } from '../support/cli.js';
+import { installed, testFolder } from '../support/host.js';
 import { callFor, parameterVariable, render } from './call.js';
 
+const hasKustomize = installed('kustomize');
 const component = (name: string) => `kind: Component\ncommonAnnotations: {${name}: "on"}\n`;
 const app = (fields = '') => ({
   'app/kustomization.yaml': `resources: [web.yaml]\n${fields}`,
@@ -53,7 +55,7 @@ const EDITS = [
 
 describe.skipIf(!hasKustomize)('options give what kustomize edit gives (needs kustomize)', () => {
   test.each(EDITS)('%s with %j', async (fields, parameters, edit) => {
-    const options = { cwd: join(folderWith(app(fields)), 'app'), encoding: 'utf8', stdio: 'pipe' } as const;
+    const options = { cwd: join(testFolder(app(fields)), 'app'), encoding: 'utf8', stdio: 'pipe' } as const;
     execFileSync('kustomize', ['edit', ...edit.split(' ')], options);
     const [native] = objectsIn(execFileSync('kustomize', ['build'], options));
     expect(await deployment(fields, parameters)).toEqual(native);

@@ -5,25 +5,17 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
-import {
-  commitAll,
-  configMap,
-  DEPLOYMENT,
-  folderWith,
-  hasKustomize,
-  kustard,
-  objectsIn,
-  PROJECT,
-  startKustard,
-} from '../support/cli.js';
+import { commitAll, configMap, DEPLOYMENT, kustard, objectsIn, PROJECT, startKustard } from '../support/cli.js';
+import { installed, testFolder } from '../support/host.js';
 
+const hasKustomize = installed('kustomize');
 const APP = { 'app/kustomization.yaml': 'resources: [web.yaml]\n', 'app/web.yaml': DEPLOYMENT };
 const withResources = (yaml: string) =>
-  folderWith({ 'kustomization.yaml': 'resources: [all.yaml]\n', 'all.yaml': yaml });
+  testFolder({ 'kustomization.yaml': 'resources: [all.yaml]\n', 'all.yaml': yaml });
 
 describe('build', () => {
   test('prints a folder, and the working folder by default', () => {
-    const root = folderWith(APP);
+    const root = testFolder(APP);
     const result = kustard(['build', 'app'], root);
     expect(result).toMatchObject({ status: 0, stderr: '' });
     expect(objectsIn(result.stdout)).toEqual(objectsIn(DEPLOYMENT));
@@ -37,7 +29,7 @@ describe('build', () => {
   });
 
   test('a failure names the place, and prints no manifest and no stack', () => {
-    const root = folderWith({ ...APP, 'app/kustomization.yaml': 'resources:\n  - web.yaml\n  - gone.yaml\n' });
+    const root = testFolder({ ...APP, 'app/kustomization.yaml': 'resources:\n  - web.yaml\n  - gone.yaml\n' });
     const { status, stdout, stderr } = kustard(['build', 'app'], root);
     expect({ status, stdout }).toEqual({ status: 1, stdout: '' });
     expect(stderr).toMatch(/^app\/kustomization\.yaml:3: .*gone\.yaml/);
@@ -46,7 +38,7 @@ describe('build', () => {
   });
 
   test('warnings are plain text on stderr', () => {
-    const root = folderWith({
+    const root = testFolder({
       ...APP,
       'app/kustomization.yaml': 'resources: [web.yaml]\nimages: [{name: x, newTag: b}]\n',
     });
@@ -57,11 +49,11 @@ describe('build', () => {
   });
 
   test('builds a folder of a git repository', () => {
-    const repository = folderWith(APP);
+    const repository = testFolder(APP);
     commitAll(repository);
     const { stdout } = kustard(
-      ['build', `file://${repository}//app?ref=main`, '--cache-dir', folderWith()],
-      folderWith(),
+      ['build', `file://${repository}//app?ref=main`, '--cache-dir', testFolder()],
+      testFolder(),
     );
     expect(objectsIn(stdout)).toEqual(objectsIn(DEPLOYMENT));
   });
@@ -82,7 +74,7 @@ describe('build', () => {
       .filter(([, flag]) => flag !== '--help')
       .flatMap(([, flag, type]) => (type ? [flag, sample[flag] ?? 'x'] : [flag]));
     expect(args.length).toBeGreaterThan(15);
-    expect(kustard(['build', 'app', ...args], folderWith(APP)).status).toBe(0);
+    expect(kustard(['build', 'app', ...args], testFolder(APP)).status).toBe(0);
   });
 });
 
@@ -94,11 +86,11 @@ describe('--output', () => {
   ];
 
   test('replaces a file, keeps its mode, and leaves it alone on failure', () => {
-    const root = folderWith({ ...APP, 'out.yaml': 'old' });
+    const root = testFolder({ ...APP, 'out.yaml': 'old' });
     chmodSync(join(root, 'out.yaml'), 0o600);
     expect(kustard(['build', 'nowhere', '-o', 'out.yaml'], root).status).toBe(1);
     expect(readFileSync(join(root, 'out.yaml'), 'utf8')).toBe('old');
-    expect(kustard(['build', 'app', '-o', 'out.yaml'], root)).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect(kustard(['build', 'app', '-o=out.yaml'], root)).toEqual({ status: 0, stdout: '', stderr: '' });
     expect(objectsIn(readFileSync(join(root, 'out.yaml'), 'utf8'))).toEqual(objectsIn(DEPLOYMENT));
     expect(statSync(join(root, 'out.yaml')).mode & 0o777).toBe(0o600);
     expect(readdirSync(root)).toEqual(['app', 'out.yaml']);
@@ -108,12 +100,12 @@ describe('--output', () => {
     [SEVERAL, ['default_apps_v1_deployment_web.yaml', 'shop_v1_configmap_one.yaml']],
     [SEVERAL.slice(1), ['apps_v1_deployment_web.yaml']],
   ])("writes a folder with kustomize's file names", (objects, namespaced) => {
-    const [root, out] = [withResources(objects.join('---\n')), folderWith()];
+    const [root, out] = [withResources(objects.join('---\n')), testFolder()];
     expect(kustard(['build', '-o', out], root).status).toBe(0);
     const names = [...namespaced, 'rbac.authorization.k8s.io_v1_clusterrole_system:reader.yaml'].sort();
     expect(readdirSync(out)).toEqual(names);
     if (!hasKustomize) return;
-    const theirs = folderWith();
+    const theirs = testFolder();
     spawnSync('kustomize', ['build', '-o', theirs], { cwd: root });
     expect(readdirSync(theirs)).toEqual(names);
   });
@@ -132,7 +124,7 @@ describe('--output', () => {
   });
 
   test('says why it cannot write', () => {
-    expect(kustard(['build', 'app', '-o', 'no/such.yaml'], folderWith(APP))).toMatchObject({
+    expect(kustard(['build', 'app', '-o', 'no/such.yaml'], testFolder(APP))).toMatchObject({
       status: 1,
       stderr: 'cannot write no/such.yaml: it does not exist\n',
     });
@@ -162,7 +154,7 @@ describe('pipes and signals', () => {
   });
 
   test('SIGTERM stops a running function too', async () => {
-    const root = folderWith({
+    const root = testFolder({
       'kustomization.yaml': 'generators: [slow.yaml]\n',
       'slow.yaml': `apiVersion: example.com/v1\nkind: Slow\nmetadata:\n  name: slow\n  annotations:\n    config.kubernetes.io/function: "exec: {path: ./slow.sh}"\n`,
       'slow.sh':

@@ -3,16 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { pluginRoot } from '../../src/cli/root.js';
-import {
-  configMap,
-  DEPLOYMENT,
-  type Files,
-  folderWith,
-  kustard,
-  objectsIn,
-  PROJECT,
-  writeFiles,
-} from '../support/cli.js';
+import { configMap, DEPLOYMENT, kustard, objectsIn, PROJECT } from '../support/cli.js';
+import { type Files, testFolder, writeTree } from '../support/host.js';
 
 const { spec } = parse(readFileSync(join(PROJECT, 'plugin.yaml'), 'utf8'));
 const COMMANDS = {
@@ -31,12 +23,12 @@ const APPLICATION = {
 
 /** A request as the stock server unpacks it, beside another tenant's. */
 function unpack(files: Files = {}) {
-  const workdir = folderWith({
+  const workdir = testFolder({
     '_cmp_server/other/kustomization.yaml': 'resources: [private.yaml]\n',
     '_cmp_server/other/private.yaml': configMap('of-another-tenant'),
   });
   const root = join(workdir, '_cmp_server/request');
-  writeFiles(root, {
+  writeTree(root, {
     'base/kustomization.yaml': 'resources: [web.yaml]\n',
     'base/web.yaml': DEPLOYMENT,
     'apps/shop/kustomization.yaml': 'resources: [../../base]\n',
@@ -94,7 +86,7 @@ describe('the commands of plugin.yaml', () => {
     ['a file URL', 'resources: ["file://WORKDIR/_cmp_server/other"]\n'],
   ])("%s does not reach another tenant's checkout", (_, text) => {
     const { run, root, workdir } = unpack();
-    writeFiles(root, { 'apps/shop/kustomization.yaml': text.replace('WORKDIR', workdir) });
+    writeTree(root, { 'apps/shop/kustomization.yaml': text.replace('WORKDIR', workdir) });
     symlinkSync('../../../other', join(root, 'apps/shop/link'));
     expect(run('generate', { ...APPLICATION, KUSTARD_LOAD_RESTRICTOR: 'LoadRestrictionsNone' })).toEqual({
       status: 1,
@@ -112,7 +104,7 @@ describe('the commands of plugin.yaml', () => {
         stderr: expect.stringContaining('would be read from the repository'),
       });
     }
-    expect(run('discover', {}, '--env-file', join(folderWith({ env: settings }), 'env')).stdout).toBe('apps/shop\n');
+    expect(run('discover', {}, '--env-file', join(testFolder({ env: settings }), 'env')).stdout).toBe('apps/shop\n');
   });
 });
 
@@ -131,7 +123,7 @@ describe('the root', () => {
   });
 
   test('elsewhere is what the source path implies, or the checkout', () => {
-    const top = folderWith({ 'repo/a/b/kustomization.yaml': '' });
+    const top = testFolder({ 'repo/a/b/kustomization.yaml': '' });
     const app = join(top, 'repo/a/b');
     mkdirSync(join(top, 'repo/.git'));
     expect(rootOf(app, { ARGOCD_APP_SOURCE_PATH: './b/' })).toBe(join(top, 'repo/a'));

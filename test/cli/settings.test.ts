@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderWith, kustard, objectsIn, PROJECT } from '../support/cli.js';
+import { kustard, objectsIn, PROJECT } from '../support/cli.js';
+import { testFolder } from '../support/host.js';
 
 const QUOTED = '"hello"';
 
 function app(annotations = '{}') {
-  return folderWith({
+  return testFolder({
     'kustomization.yaml': `metadata: {annotations: ${annotations}}\nconfigMapGenerator: [{name: a, envs: [a.env]}]\n`,
     'a.env': `A=${QUOTED}\n`,
     'literal.env': '# For the sidecar\nexport KUSTARD_ENV_FILES="literal"\n',

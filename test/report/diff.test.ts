@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commitAll, configMap, DEPLOYMENT, folderWith, kustard, writeFiles } from '../support/cli.js';
+import { commitAll, configMap, DEPLOYMENT, kustard } from '../support/cli.js';
+import { testFolder, writeTree } from '../support/host.js';
 
 const PLAIN = { 'kustomization.yaml': 'resources: [web.yaml]\n', 'web.yaml': DEPLOYMENT };
 const under = (folder: string, files: object) =>
@@ -16,12 +17,12 @@ function diff(root: string, ...flags: string[]) {
 
 describe('against kustomize', () => {
   test('quotes and key order are no difference', () => {
-    const root = folderWith({ ...PLAIN, 'web.yaml': configMap('a', 'data: {z: "1", a: \'b\'}\n') });
+    const root = testFolder({ ...PLAIN, 'web.yaml': configMap('a', 'data: {z: "1", a: \'b\'}\n') });
     expect(kustard(['diff'], root)).toEqual({ status: 0, stdout: 'No differences against kustomize.\n', stderr: '' });
   });
 
   test('a generated object whose hash changed is one changed object', () => {
-    expect(diff(folderWith(QUOTED_ENV))).toMatchObject({
+    expect(diff(testFolder(QUOTED_ENV))).toMatchObject({
       status: 1,
       summary: { changed: 1, added: 0, removed: 0 },
       objects: [
@@ -38,7 +39,7 @@ describe('against kustomize', () => {
   });
 
   test('names the fix behind each change', () => {
-    const root = folderWith({
+    const root = testFolder({
       'web.yaml': `${DEPLOYMENT}date: 2024-01-02\nregion: \${REGION:=eu}\n`,
       'kustomization.yaml': `metadata: {annotations: {kustard/substitute: "true"}}
 resources: [web.yaml]
@@ -56,21 +57,21 @@ replacements:
   });
 
   test('an app that has switched a fix off has no difference', () => {
-    expect(diff(folderWith(QUOTED_ENV), '--env-files=literal').status).toBe(0);
+    expect(diff(testFolder(QUOTED_ENV), '--env-files=literal').status).toBe(0);
   });
 
   test('data that kustomize drops is a difference', () => {
-    const root = folderWith({ ...QUOTED_ENV, 'a.env': `A=${'x'.repeat(70_000)}\n` });
+    const root = testFolder({ ...QUOTED_ENV, 'a.env': `A=${'x'.repeat(70_000)}\n` });
     expect(diff(root)).toMatchObject({ status: 1, objects: [], kustomizations: [{ kept: [{ place: 'a.env:1' }] }] });
     expect(kustard(['diff'], root).stdout).toContain('! kept a.env:1: ');
   });
 
   test.each([[['nowhere']], [['--format=xml']], [['--from=main']], [['--recursive']]])('%j is trouble', (args) => {
-    expect(kustard(['diff', ...args], folderWith())).toMatchObject({ status: 2, stdout: '' });
+    expect(kustard(['diff', ...args], testFolder())).toMatchObject({ status: 2, stdout: '' });
   });
 
   test('colour comes only on request when the output is no terminal', () => {
-    const root = folderWith(QUOTED_ENV);
+    const root = testFolder(QUOTED_ENV);
     expect(kustard(['diff'], root).stdout).not.toContain('\x1b');
     expect(kustard(['diff', '--color=always'], root).stdout).toContain('\x1b[32m+');
   });
@@ -78,7 +79,7 @@ replacements:
 
 describe('--recursive', () => {
   test('covers all but components, and goes on after a failure', () => {
-    const root = folderWith({
+    const root = testFolder({
       ...under('a', PLAIN),
       ...under('a/deep', QUOTED_ENV),
       ...under('node_modules/x', PLAIN),
@@ -102,7 +103,7 @@ describe('--recursive', () => {
 
 describe('--from', () => {
   function repository() {
-    const root = folderWith({
+    const root = testFolder({
       ...under('base', PLAIN),
       ...under('old', QUOTED_ENV),
       'app/kustomization.yaml': 'resources: [../base]\n',
@@ -114,7 +115,7 @@ describe('--from', () => {
   test('sees a change in a base, from any folder', () => {
     const root = repository();
     expect(diff(root, 'app', '--from=HEAD').status).toBe(0);
-    writeFiles(root, { 'base/web.yaml': DEPLOYMENT.replace('replicas: 1', 'replicas: 2') });
+    writeTree(root, { 'base/web.yaml': DEPLOYMENT.replace('replicas: 1', 'replicas: 2') });
     expect(diff(join(root, 'app'), '--from=HEAD')).toMatchObject({
       status: 1,
       objects: [{ name: 'web', fields: [{ path: 'spec.replicas', before: 1, after: 2, place: '../base/web.yaml:6' }] }],
@@ -124,7 +125,7 @@ describe('--from', () => {
   test('sees apps that came and went', () => {
     const root = repository();
     rmSync(join(root, 'old'), { recursive: true });
-    writeFiles(root, under('new', PLAIN));
+    writeTree(root, under('new', PLAIN));
     expect(diff(root, '--from=HEAD', '--recursive').kustomizations).toMatchObject([
       { path: 'app', status: 'equal' },
       { path: 'base', status: 'equal' },
@@ -136,9 +137,9 @@ describe('--from', () => {
   });
 
   test('says when the fault is in the revision', () => {
-    const root = folderWith({ 'kustomization.yaml': PLAIN['kustomization.yaml'] });
+    const root = testFolder({ 'kustomization.yaml': PLAIN['kustomization.yaml'] });
     commitAll(root);
-    writeFiles(root, PLAIN);
+    writeTree(root, PLAIN);
     expect(kustard(['diff', '--from=HEAD'], root)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('at HEAD: '),
@@ -147,7 +148,7 @@ describe('--from', () => {
 
   test('no value can leave its markdown block', () => {
     const root = repository();
-    writeFiles(root, { 'base/web.yaml': `${DEPLOYMENT}note: "a\\n\`\`\`\\n# b"\n` });
+    writeTree(root, { 'base/web.yaml': `${DEPLOYMENT}note: "a\\n\`\`\`\\n# b"\n` });
     const { stdout } = kustard(['diff', 'app', '--from=HEAD', '--format=markdown'], root);
     expect(stdout).toMatch(/^### `app`\n\n````diff\n~ Deployment\/web\n[\s\S]*\n\+ +```\n\+ +# b\n````\n$/m);
   });

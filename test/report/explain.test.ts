@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { configMap, DEPLOYMENT, folderWith, kustard, objectsIn } from '../support/cli.js';
+import { configMap, DEPLOYMENT, kustard, objectsIn } from '../support/cli.js';
+import { testFolder } from '../support/host.js';
 
 const FILES = {
   'base/web.yaml': `${DEPLOYMENT}extra: {flow: [1, 2], empty: , text: "a\\nb", gone: x}\n`,
@@ -32,7 +33,7 @@ extra: {gone: null}
 `,
 };
 
-const explain = (...args: string[]) => kustard(['explain', 'app', ...args], folderWith(FILES));
+const explain = (...args: string[]) => kustard(['explain', 'app', ...args], testFolder(FILES));
 const steps = (...args: string[]) => explain(...args).stdout.match(/^\d+\. \S+ +\S+/gm);
 
 test('lists each write to a field, with the values before and after', () => {
@@ -76,7 +77,7 @@ test('tells what removed a field', () => {
 
 test("without a field, prints the object as YAML with each value's origin", () => {
   const { stdout } = explain('Deployment/web');
-  const built = objectsIn(kustard(['build', 'app'], folderWith(FILES)).stdout);
+  const built = objectsIn(kustard(['build', 'app'], testFolder(FILES)).stdout);
   expect(objectsIn(stdout)).toEqual(built.filter(({ kind }) => kind === 'Deployment'));
   for (const line of [
     /^kind: Deployment +# base\/web\.yaml:2 resource$/m,
@@ -93,13 +94,13 @@ test("without a field, prints the object as YAML with each value's origin", () =
 test('a long folder that all origins share is named once', () => {
   const folder = 'applications/jupyter/web-app';
   const deep = Object.fromEntries(Object.entries(FILES).map(([path, text]) => [`${folder}/upstream/${path}`, text]));
-  const { stdout } = kustard(['explain', `${folder}/upstream/app`, 'Deployment/web'], folderWith(deep));
+  const { stdout } = kustard(['explain', `${folder}/upstream/app`, 'Deployment/web'], testFolder(deep));
   expect(stdout).toMatch(/^# Paths are relative to applications\/jupyter\/web-app\/\n.*# upstream\/base\/web.yaml:1 /);
 });
 
 test('tells versions of one kind apart', () => {
   const job = (version: string) => `apiVersion: batch.example/${version}\nkind: Job\nmetadata: {name: a}\n`;
-  const root = folderWith({ 'kustomization.yaml': 'resources: [a.yaml]', 'a.yaml': `${job('v1')}---\n${job('v2')}` });
+  const root = testFolder({ 'kustomization.yaml': 'resources: [a.yaml]', 'a.yaml': `${job('v1')}---\n${job('v2')}` });
   expect(kustard(['explain', '.', 'Job/a'], root).stderr).toContain('Job.v1.batch.example/a, Job.v2.batch.example/a');
   expect(kustard(['explain', '.', 'Job.v2.batch.example/a'], root).stdout).toContain('batch.example/v2');
 });

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { BIN, cleanEnv, commitAll, folderWith, PROJECT } from '../support/cli.js';
+import { BIN, cleanEnv, commitAll, PROJECT } from '../support/cli.js';
+import { testFolder } from '../support/host.js';
 
 const sessions = ['docs/commands.md', 'docs/diff-and-explain.md'].flatMap((page) =>
   [...readFileSync(join(PROJECT, page), 'utf8').matchAll(/^(`{3,})console\n([\s\S]*?)^\1$/gm)].map((match) => match[2]),
@@ -11,7 +12,7 @@ const sessions = ['docs/commands.md', 'docs/diff-and-explain.md'].flatMap((page)
 test.each(sessions.map((session) => [session.split('\n')[0], session]))(
   'the manual is right about %s',
   (_, session) => {
-    const [root, bin] = [folderWith(), folderWith()];
+    const [root, bin] = [testFolder(), testFolder()];
     cpSync(join(PROJECT, 'examples/shop'), root, { recursive: true });
     commitAll(root);
     symlinkSync(BIN, join(bin, 'kustard'));

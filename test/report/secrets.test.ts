@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { commitAll, configMap, folderWith, kustard, writeFiles } from '../support/cli.js';
+import { commitAll, configMap, kustard } from '../support/cli.js';
+import { testFolder, writeTree } from '../support/host.js';
 
 const copy = (source: string, to: string, field: string, options = '{create: true}') =>
   `  - source: {${source}}\n    targets: [{select: {name: ${to}}, fieldPaths: [data.${field}], options: ${options}}]\n`;
@@ -44,14 +45,14 @@ function expectNoSecret(text: string) {
 }
 
 test.each(['text', 'json', 'markdown'])('diff hides secrets and their copies in %s', (format) => {
-  const root = folderWith({ 'README.md': '' });
+  const root = testFolder({ 'README.md': '' });
   const diff = (...flags: string[]) => kustard(['diff', `--format=${format}`, ...flags], root).stdout;
   commitAll(root);
-  writeFiles(root, files('a'));
+  writeTree(root, files('a'));
   expectNoSecret(diff());
   expectNoSecret(diff('--from=HEAD'));
   commitAll(root);
-  writeFiles(root, files('b'));
+  writeTree(root, files('b'));
   expectNoSecret(diff('--from=HEAD'));
 });
 
@@ -62,11 +63,11 @@ test.each([
   [['ConfigMap/copies', 'data']],
   [['ConfigMap/again']],
 ])('explain %j hides them', (args) => {
-  expectNoSecret(kustard(['explain', '.', ...args], folderWith(files('a'))).stdout);
+  expectNoSecret(kustard(['explain', '.', ...args], testFolder(files('a'))).stdout);
 });
 
 test('other values stay visible', () => {
-  const { stdout } = kustard(['explain', '.', 'ConfigMap/copies'], folderWith(files('a')));
+  const { stdout } = kustard(['explain', '.', 'ConfigMap/copies'], testFolder(files('a')));
   expectNoSecret(stdout);
   expect(stdout).toContain('open: visible');
   expect(stdout).toContain('host: shown');

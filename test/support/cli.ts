@@ -1,30 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { onTestFinished } from 'vitest';
 import { parseAllDocuments } from 'yaml';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = join(PROJECT, 'dist/kustard.js');
-
-export type Files = Record<string, string | Uint8Array>;
-
-export function writeFiles(root: string, files: Files) {
-  for (const [path, contents] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), contents);
-  }
-}
-
-/** A folder with these files, removed when the test ends. */
-export function folderWith(files: Files = {}) {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'kustard-cli-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  writeFiles(root, files);
-  return root;
-}
 
 /** The test run's environment, without what would steer kustard. */
 export function cleanEnv(env: Record<string, string> = {}) {
@@ -58,8 +38,6 @@ export function commitAll(cwd: string) {
   git(cwd, 'add', '--all');
   git(cwd, 'commit', '--quiet', '--message=A step');
 }
-
-export const hasKustomize = spawnSync('kustomize', ['version']).status === 0;
 
 export const DEPLOYMENT = `apiVersion: apps/v1
 kind: Deployment
