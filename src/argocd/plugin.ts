@@ -1,9 +1,9 @@
 /** What the plugin answers. The stock server's commands and `kustard serve` both come through here. */
 
 import { build, check } from '../build/build.js';
+import type { Helm, Host } from '../build/host.js';
 import { readKustomizationFile } from '../build/kustomization/locate.js';
 import type { BuildRequest, BuildResult } from '../build/request.js';
-import type { Helm, Host } from '../build/host.js';
 import { KustardError } from '../yaml/error.js';
 import type { PluginCall } from './call.js';
 import { applyOptions } from './edit.js';
@@ -33,7 +33,7 @@ export async function prepare(call: PluginCall): Promise<void> {
 }
 
 function requestFor(call: PluginCall): BuildRequest {
-  const { files, path, env, operator, defaults, host, cache, signal } = call;
+  const { files, path, env, operator, defaults, host, cache, signal, trace } = call;
   const { settings, options } = readParameters(env);
   return {
     files,
@@ -46,6 +46,7 @@ function requestFor(call: PluginCall): BuildRequest {
     host: host && withHelmVersions(host, options),
     cache,
     signal,
+    trace,
   };
 }
 
