@@ -35,7 +35,7 @@ RUN groupadd --gid 999 argocd \
 # The last two links lead into volumes of the repo-server's pod: git's askpass program, and Argo CD's known hosts.
 RUN install -d /home/argocd/cmp-server/config \
  && install -d -o 999 -g 999 /home/argocd/cmp-server/plugins /var/cache/kustard \
- && ln -s /opt/kustard/dist/kustard.js /usr/local/bin/kustard \
+ && ln -s /opt/kustard/dist/kustard.cjs /usr/local/bin/kustard \
  && ln -s /var/run/argocd/argocd-cmp-server /usr/local/bin/argocd \
  && ln -s /app/config/ssh/ssh_known_hosts /etc/ssh/ssh_known_hosts
 

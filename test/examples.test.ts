@@ -6,7 +6,7 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { documents, find, readYaml } from './deploy/manifests.js';
 
 const kustard = (args, options = {}) =>
-  execFileSync(process.execPath, [resolve('dist/kustard.js'), ...args], {
+  execFileSync(process.execPath, [resolve('dist/kustard.cjs'), ...args], {
     encoding: 'utf8',
     stdio: 'pipe',
     ...options,

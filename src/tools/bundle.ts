@@ -1,16 +1,57 @@
-import { chmodSync, rmSync } from 'node:fs';
-import { build } from 'esbuild';
+import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { CLI_FILE } from '../cli/load.js';
+import { saveBytecode } from './bytecode.js';
 
-rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: { kustard: 'src/cli/main.ts', index: 'src/index.ts', worker: 'src/server/worker.ts' },
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  format: 'esm',
-  platform: 'node',
-  target: 'node20.19',
-  packages: 'external',
-  logLevel: 'warning',
-});
-chmodSync('dist/kustard.js', 0o755);
+const DIST = resolve('dist');
+const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+
+/** Packages that go into the command's file, with their licences: every run needs them, or they are ES modules. */
+const INLINED = {
+  commander: 'LICENSE',
+  'fastest-levenshtein': 'LICENSE.md',
+  'p-limit': 'license',
+  'yocto-queue': 'license',
+};
+
+const packages: Plugin = {
+  name: 'packages',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
+      // Commander wants this for subcommands that are programs. kustard has none, and it is slow to load.
+      if (path === 'node:child_process' && importer.includes('commander')) return { path, namespace: 'unused' };
+      return Object.hasOwn(INLINED, path) ? undefined : { external: true };
+    });
+    bundler.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
+rmSync(DIST, { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...COMMON,
+    entryPoints: { index: 'src/index.ts', worker: 'src/server/worker.ts' },
+    outdir: DIST,
+    format: 'esm',
+    splitting: true,
+    packages: 'external',
+  }),
+  build({ ...COMMON, entryPoints: ['./src/cli/bin.ts'], outfile: `${DIST}/kustard.cjs`, format: 'cjs' }),
+  build({
+    ...COMMON,
+    entryPoints: ['./src/cli/main.ts'],
+    outfile: `${DIST}/${CLI_FILE}`,
+    format: 'cjs',
+    plugins: [packages],
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'moduleUrl' },
+    banner: { js: `"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
+  }),
+]);
+chmodSync(`${DIST}/kustard.cjs`, 0o755);
+const licences = Object.entries(INLINED).map(
+  ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`)}`,
+);
+writeFileSync(`${DIST}/${CLI_FILE}.LICENSES.txt`, licences.join('\n\n'));
+await saveBytecode(DIST);

@@ -31,7 +31,7 @@ const REPO_SERVER = {
   },
 };
 
-const KUSTARD = [process.execPath, 'dist/kustard.js'];
+const KUSTARD = [process.execPath, 'dist/kustard.cjs'];
 
 function install([program, ...args], kustomization) {
   const folder = testFolder();

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { parseAllDocuments } from 'yaml';
 
 export const PROJECT = fileURLToPath(new URL('../..', import.meta.url));
-export const BIN = join(PROJECT, 'dist/kustard.js');
+export const BIN = join(PROJECT, 'dist/kustard.cjs');
 
 /** The test run's environment, without what would steer kustard. */
 export function cleanEnv(env: Record<string, string> = {}) {

@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { PluginClient } from './plugin-client.js';
 
-export const KUSTARD = fileURLToPath(new URL('../../dist/kustard.js', import.meta.url));
+export const KUSTARD = fileURLToPath(new URL('../../dist/kustard.cjs', import.meta.url));
 
 /** Polls until `probe` gives something. */
 export async function eventually<T>(probe: () => T | Promise<T>, what = String(probe), limitMs = 30_000): Promise<T> {
