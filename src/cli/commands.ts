@@ -91,17 +91,18 @@ const PLUGIN_COMMANDS = {
 
 export type PluginCommand = keyof typeof PLUGIN_COMMANDS;
 
-export function addPluginCommands(program: Command): void {
-  for (const [name, summary] of Object.entries(PLUGIN_COMMANDS)) {
-    const command = program
-      .command(name)
-      .helpGroup('Commands of plugin.yaml:')
-      .summary(summary)
-      .description(`${summary} argocd-cmp-server runs it in the app's folder, with the Application's variables.`)
-      .action(async () => (await import('./plugin.js')).runPluginCommand(name as PluginCommand, command));
-    if (name === 'discover') addSettingFlags(command, 'Options:', { discovery: SIDECAR_SETTINGS.discovery });
-    withExamples(addCommonFlags(command), [
-      [`ARGOCD_APP_PARAMETERS='[{"name":"namePrefix","string":"eu-"}]' kustard ${name}`, "Try it in an app's folder"],
-    ]);
-  }
+export const PLUGIN_COMMAND_NAMES = Object.keys(PLUGIN_COMMANDS) as PluginCommand[];
+
+export function addPluginCommand(program: Command, name: PluginCommand): void {
+  const summary = PLUGIN_COMMANDS[name];
+  const command = program
+    .command(name)
+    .helpGroup('Commands of plugin.yaml:')
+    .summary(summary)
+    .description(`${summary} argocd-cmp-server runs it in the app's folder, with the Application's variables.`)
+    .action(async () => (await import('./plugin.js')).runPluginCommand(name, command));
+  if (name === 'discover') addSettingFlags(command, 'Options:', { discovery: SIDECAR_SETTINGS.discovery });
+  withExamples(addCommonFlags(command), [
+    [`ARGOCD_APP_PARAMETERS='[{"name":"namePrefix","string":"eu-"}]' kustard ${name}`, "Try it in an app's folder"],
+  ]);
 }

@@ -1,17 +1,29 @@
 import { Command, CommanderError } from 'commander';
-import { addBuildCommand, addDiffCommand, addExplainCommand, addPluginCommands } from './commands.js';
+import {
+  addBuildCommand,
+  addDiffCommand,
+  addExplainCommand,
+  addPluginCommand,
+  PLUGIN_COMMAND_NAMES,
+} from './commands.js';
 import { spellOutFlags } from './flags.js';
 import { describeProgram } from './program.js';
 import { addServeCommand } from './serve-command.js';
 
+const COMMANDS = new Map<string, (program: Command) => void>([
+  ['build', addBuildCommand],
+  ['diff', addDiffCommand],
+  ['explain', addExplainCommand],
+  ['serve', addServeCommand],
+  ...PLUGIN_COMMAND_NAMES.map((name) => [name, (program: Command) => addPluginCommand(program, name)] as const),
+]);
+
 /** Runs the command line, and sets the process's exit code. */
 export async function main(args: readonly string[]): Promise<void> {
   const program = describeProgram(new Command('kustard'));
-  addBuildCommand(program);
-  addDiffCommand(program);
-  addExplainCommand(program);
-  addServeCommand(program);
-  addPluginCommands(program);
+  // Declaring every command's flags takes longer than a small build, so a named command is declared alone.
+  const named = COMMANDS.get(args[0] ?? '');
+  for (const add of named ? [named] : COMMANDS.values()) add(program);
 
   const command = program.commands.find((candidate) => candidate.name() === args[0]);
   // As with diff(1), 1 means "different" there, and 2 means trouble.

@@ -15,7 +15,7 @@ const SIGPIPE_STATUS = 141;
 export async function print(text: string): Promise<void> {
   const bytes = Buffer.from(text);
   try {
-    const written = writeUntilFull(bytes);
+    const written = writeUntilFull(1, bytes);
     if (written === bytes.length) return;
     await new Promise<void>((resolve, reject) => {
       process.stdout.once('error', reject);
@@ -28,19 +28,29 @@ export async function print(text: string): Promise<void> {
 }
 
 /** Plain writes spare the loading of Node's streams. A pipe that does not block takes only what fits. */
-function writeUntilFull(bytes: Uint8Array): number {
+function writeUntilFull(descriptor: 1 | 2, bytes: Uint8Array): number {
   let written = 0;
   try {
-    while (written < bytes.length) written += writeSync(1, bytes, written);
+    while (written < bytes.length) written += writeSync(descriptor, bytes, written);
   } catch (error) {
     if (errorCode(error) !== 'EAGAIN') throw error;
   }
   return written;
 }
 
+/** Once a text waits in Node's stream, later ones must queue behind it. */
+let stderrIsBehind = false;
+
 /** Writes to stderr. A reader that has left is no reason to fail. */
 export function tell(text: string): void {
-  if (!text) return;
-  if (!process.stderr.listenerCount('error')) process.stderr.on('error', () => {});
-  process.stderr.write(text);
+  const bytes = Buffer.from(text);
+  try {
+    const written = stderrIsBehind ? 0 : writeUntilFull(2, bytes);
+    if (written === bytes.length) return;
+    if (!stderrIsBehind) process.stderr.on('error', () => {});
+    stderrIsBehind = true;
+    process.stderr.write(bytes.subarray(written));
+  } catch {
+    // There is nobody left to tell.
+  }
 }

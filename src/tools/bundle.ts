@@ -44,6 +44,8 @@ await Promise.all([
     outfile: `${DIST}/${CLI_FILE}`,
     format: 'cjs',
     plugins: [packages],
+    minifyWhitespace: true,
+    lineLimit: 200,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.url': 'moduleUrl' },
     banner: { js: `"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },

@@ -49,149 +49,164 @@ const inScaledJobs = (...paths: string[]): FieldSpec[] =>
   specs('keda.sh:ScaledJob', ...below(['spec/jobTargetRef/template/spec'], ...paths));
 const TRIGGER_AUTHENTICATIONS = 'keda.sh:TriggerAuthentication keda.sh:ClusterTriggerAuthentication';
 
-export const CUSTOM_REFERENCES: readonly CustomReference[] = [
-  to(
-    'Service',
-    specs(
-      ROLLOUT,
-      ...below(
-        ['spec/strategy/canary'],
-        'stableService',
-        'canaryService',
-        'pingPong/pingService',
-        'pingPong/pongService',
+/** Made on demand, since most builds never look at it. */
+export const customReferences = (): readonly CustomReference[] =>
+  [
+    to(
+      'Service',
+      specs(
+        ROLLOUT,
+        ...below(
+          ['spec/strategy/canary'],
+          'stableService',
+          'canaryService',
+          'pingPong/pingService',
+          'pingPong/pongService',
+        ),
       ),
     ),
-  ),
-  to(
-    'Service',
-    specs(
-      ROLLOUT,
-      ...below(['spec/strategy/blueGreen'], 'activeService', 'previewService'),
-      `${ROUTING}/alb/rootService`,
-    ),
-  ),
-  to(
-    'Ingress',
-    specs(ROLLOUT, ...below([ROUTING], 'nginx/stableIngress', 'nginx/stableIngresses', 'alb/ingress', 'alb/ingresses')),
-  ),
-  to('VirtualService', specs(ROLLOUT, ...below([`${ROUTING}/istio`], 'virtualService/name', 'virtualServices/name'))),
-  to('DestinationRule', specs(ROLLOUT, `${ROUTING}/istio/destinationRule/name`)),
-  to('AnalysisTemplate', specs(ROLLOUT, ...below(ANALYSES, 'templates/templateName'))),
-  to('AnalysisTemplate', specs(ROLLOUT, 'spec/strategy/canary/steps/experiment/analyses/templateName')),
-  to('Deployment', specs(ROLLOUT, 'spec/workloadRef')),
-  to('Secret', specs('argoproj.io:AnalysisTemplate', 'spec/args/valueFrom/secretKeyRef')),
-  to(ROLLOUT, specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef'), true),
-
-  to(`${GATEWAY}:Gateway`, specs(ROUTES, 'spec/parentRefs')),
-  to('Service', specs(ROUTES, 'spec/rules/backendRefs')),
-  to(
-    'Service',
-    specs(
-      ROUTES,
-      ...below(['spec/rules', 'spec/rules/backendRefs'], 'filters/requestMirror/backendRef', 'filters/extensionRef'),
-    ),
-  ),
-  to('Secret', specs(`${GATEWAY}:Gateway`, 'spec/listeners/tls/certificateRefs', 'spec/infrastructure/parametersRef')),
-  to(`${GATEWAY}:GatewayClass`, specs(`${GATEWAY}:Gateway`, 'spec/gatewayClassName')),
-  to('Service', specs(`${GATEWAY}:BackendTLSPolicy`, 'spec/targetRefs', 'spec/validation/caCertificateRefs')),
-  to('Service', specs(`${GATEWAY}:ReferenceGrant`, 'spec/to')),
-
-  to('Deployment', specs('keda.sh:ScaledObject', 'spec/scaleTargetRef')),
-  to(
-    'keda.sh:TriggerAuthentication',
-    specs('keda.sh:ScaledObject keda.sh:ScaledJob', 'spec/triggers/authenticationRef'),
-  ),
-  to('Secret', [...specs(TRIGGER_AUTHENTICATIONS, 'spec/secretTargetRef'), ...inScaledJobs(...SECRET_USES)]),
-  to('ConfigMap', [...specs(TRIGGER_AUTHENTICATIONS, 'spec/configMapTargetRef'), ...inScaledJobs(...CONFIG_MAP_USES)]),
-  to('ServiceAccount', inScaledJobs('serviceAccountName')),
-  to('PersistentVolumeClaim', inScaledJobs('volumes/persistentVolumeClaim/claimName')),
-
-  to(
-    'cert-manager.io:Issuer',
-    specs('cert-manager.io:Certificate cert-manager.io:CertificateRequest', 'spec/issuerRef'),
-  ),
-  to('cert-manager.io:Issuer', specs(`Ingress ${GATEWAY}:Gateway`, 'metadata/annotations/cert-manager.io\\/issuer')),
-  to(
-    'cert-manager.io:ClusterIssuer',
-    specs(`Ingress ${GATEWAY}:Gateway`, 'metadata/annotations/cert-manager.io\\/cluster-issuer'),
-  ),
-  to(
-    'Secret',
-    specs(
-      'cert-manager.io:Certificate',
-      ...below(['spec/keystores/jks', 'spec/keystores/pkcs12'], 'passwordSecretRef'),
-    ),
-  ),
-  to(
-    'Secret',
-    specs(
-      ISSUERS,
-      'spec/ca/secretName',
-      'spec/acme/privateKeySecretRef',
-      'spec/acme/externalAccountBinding/keySecretRef',
-    ),
-  ),
-  to(
-    'Secret',
-    specs(ISSUERS, ...below(['spec/vault/auth'], 'tokenSecretRef', 'appRole/secretRef', 'kubernetes/secretRef')),
-  ),
-  to(
-    'Secret',
-    specs(
-      ISSUERS,
-      ...below(
-        ['spec/acme/solvers/dns01'],
-        'cloudflare/apiTokenSecretRef',
-        'cloudflare/apiKeySecretRef',
-        'digitalocean/tokenSecretRef',
+    to(
+      'Service',
+      specs(
+        ROLLOUT,
+        ...below(['spec/strategy/blueGreen'], 'activeService', 'previewService'),
+        `${ROUTING}/alb/rootService`,
       ),
-      ...below(
-        ['spec/acme/solvers/dns01'],
-        'route53/accessKeyIDSecretRef',
-        'route53/secretAccessKeySecretRef',
-        'rfc2136/tsigSecretSecretRef',
+    ),
+    to(
+      'Ingress',
+      specs(
+        ROLLOUT,
+        ...below([ROUTING], 'nginx/stableIngress', 'nginx/stableIngresses', 'alb/ingress', 'alb/ingresses'),
       ),
-      ...below(['spec/acme/solvers/dns01'], 'cloudDNS/serviceAccountSecretRef', 'azureDNS/clientSecretSecretRef'),
     ),
-  ),
+    to('VirtualService', specs(ROLLOUT, ...below([`${ROUTING}/istio`], 'virtualService/name', 'virtualServices/name'))),
+    to('DestinationRule', specs(ROLLOUT, `${ROUTING}/istio/destinationRule/name`)),
+    to('AnalysisTemplate', specs(ROLLOUT, ...below(ANALYSES, 'templates/templateName'))),
+    to('AnalysisTemplate', specs(ROLLOUT, 'spec/strategy/canary/steps/experiment/analyses/templateName')),
+    to('Deployment', specs(ROLLOUT, 'spec/workloadRef')),
+    to('Secret', specs('argoproj.io:AnalysisTemplate', 'spec/args/valueFrom/secretKeyRef')),
+    to(ROLLOUT, specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef'), true),
 
-  to(
-    `${ESO}:SecretStore`,
-    inExternalSecrets(
-      'secretStoreRef',
-      'data/sourceRef/storeRef',
-      'dataFrom/sourceRef/storeRef',
-      'dataFrom/sourceRef/generatorRef',
+    to(`${GATEWAY}:Gateway`, specs(ROUTES, 'spec/parentRefs')),
+    to('Service', specs(ROUTES, 'spec/rules/backendRefs')),
+    to(
+      'Service',
+      specs(
+        ROUTES,
+        ...below(['spec/rules', 'spec/rules/backendRefs'], 'filters/requestMirror/backendRef', 'filters/extensionRef'),
+      ),
     ),
-  ),
-  to(`${ESO}:SecretStore`, specs(`${ESO}:PushSecret`, 'spec/secretStoreRefs')),
-  to('ConfigMap', inExternalSecrets('target/template/templateFrom/configMap')),
-  to('Secret', [
-    ...inExternalSecrets('target/template/templateFrom/secret'),
-    ...specs(`${ESO}:PushSecret`, 'spec/selector/secret'),
-  ]),
-  to(
-    'Secret',
-    inStores(
-      ...below(['aws/auth/secretRef'], 'accessKeyIDSecretRef', 'secretAccessKeySecretRef', 'sessionTokenSecretRef'),
+    to(
+      'Secret',
+      specs(`${GATEWAY}:Gateway`, 'spec/listeners/tls/certificateRefs', 'spec/infrastructure/parametersRef'),
     ),
-  ),
-  to(
-    'Secret',
-    inStores(
-      'vault/auth/tokenSecretRef',
-      'vault/auth/appRole/secretRef',
-      'gcpsm/auth/secretRef/secretAccessKeySecretRef',
+    to(`${GATEWAY}:GatewayClass`, specs(`${GATEWAY}:Gateway`, 'spec/gatewayClassName')),
+    to('Service', specs(`${GATEWAY}:BackendTLSPolicy`, 'spec/targetRefs', 'spec/validation/caCertificateRefs')),
+    to('Service', specs(`${GATEWAY}:ReferenceGrant`, 'spec/to')),
+
+    to('Deployment', specs('keda.sh:ScaledObject', 'spec/scaleTargetRef')),
+    to(
+      'keda.sh:TriggerAuthentication',
+      specs('keda.sh:ScaledObject keda.sh:ScaledJob', 'spec/triggers/authenticationRef'),
     ),
-  ),
-  to('Secret', inStores('azurekv/authSecretRef/clientId', 'azurekv/authSecretRef/clientSecret')),
-  to(
-    'ServiceAccount',
-    inStores('aws/auth/jwt/serviceAccountRef', 'vault/auth/kubernetes/serviceAccountRef', 'azurekv/serviceAccountRef'),
-  ),
-  to('ServiceAccount', inStores('gcpsm/auth/workloadIdentity/serviceAccountRef', 'kubernetes/auth/serviceAccount')),
-].flat();
+    to('Secret', [...specs(TRIGGER_AUTHENTICATIONS, 'spec/secretTargetRef'), ...inScaledJobs(...SECRET_USES)]),
+    to('ConfigMap', [
+      ...specs(TRIGGER_AUTHENTICATIONS, 'spec/configMapTargetRef'),
+      ...inScaledJobs(...CONFIG_MAP_USES),
+    ]),
+    to('ServiceAccount', inScaledJobs('serviceAccountName')),
+    to('PersistentVolumeClaim', inScaledJobs('volumes/persistentVolumeClaim/claimName')),
+
+    to(
+      'cert-manager.io:Issuer',
+      specs('cert-manager.io:Certificate cert-manager.io:CertificateRequest', 'spec/issuerRef'),
+    ),
+    to('cert-manager.io:Issuer', specs(`Ingress ${GATEWAY}:Gateway`, 'metadata/annotations/cert-manager.io\\/issuer')),
+    to(
+      'cert-manager.io:ClusterIssuer',
+      specs(`Ingress ${GATEWAY}:Gateway`, 'metadata/annotations/cert-manager.io\\/cluster-issuer'),
+    ),
+    to(
+      'Secret',
+      specs(
+        'cert-manager.io:Certificate',
+        ...below(['spec/keystores/jks', 'spec/keystores/pkcs12'], 'passwordSecretRef'),
+      ),
+    ),
+    to(
+      'Secret',
+      specs(
+        ISSUERS,
+        'spec/ca/secretName',
+        'spec/acme/privateKeySecretRef',
+        'spec/acme/externalAccountBinding/keySecretRef',
+      ),
+    ),
+    to(
+      'Secret',
+      specs(ISSUERS, ...below(['spec/vault/auth'], 'tokenSecretRef', 'appRole/secretRef', 'kubernetes/secretRef')),
+    ),
+    to(
+      'Secret',
+      specs(
+        ISSUERS,
+        ...below(
+          ['spec/acme/solvers/dns01'],
+          'cloudflare/apiTokenSecretRef',
+          'cloudflare/apiKeySecretRef',
+          'digitalocean/tokenSecretRef',
+        ),
+        ...below(
+          ['spec/acme/solvers/dns01'],
+          'route53/accessKeyIDSecretRef',
+          'route53/secretAccessKeySecretRef',
+          'rfc2136/tsigSecretSecretRef',
+        ),
+        ...below(['spec/acme/solvers/dns01'], 'cloudDNS/serviceAccountSecretRef', 'azureDNS/clientSecretSecretRef'),
+      ),
+    ),
+
+    to(
+      `${ESO}:SecretStore`,
+      inExternalSecrets(
+        'secretStoreRef',
+        'data/sourceRef/storeRef',
+        'dataFrom/sourceRef/storeRef',
+        'dataFrom/sourceRef/generatorRef',
+      ),
+    ),
+    to(`${ESO}:SecretStore`, specs(`${ESO}:PushSecret`, 'spec/secretStoreRefs')),
+    to('ConfigMap', inExternalSecrets('target/template/templateFrom/configMap')),
+    to('Secret', [
+      ...inExternalSecrets('target/template/templateFrom/secret'),
+      ...specs(`${ESO}:PushSecret`, 'spec/selector/secret'),
+    ]),
+    to(
+      'Secret',
+      inStores(
+        ...below(['aws/auth/secretRef'], 'accessKeyIDSecretRef', 'secretAccessKeySecretRef', 'sessionTokenSecretRef'),
+      ),
+    ),
+    to(
+      'Secret',
+      inStores(
+        'vault/auth/tokenSecretRef',
+        'vault/auth/appRole/secretRef',
+        'gcpsm/auth/secretRef/secretAccessKeySecretRef',
+      ),
+    ),
+    to('Secret', inStores('azurekv/authSecretRef/clientId', 'azurekv/authSecretRef/clientSecret')),
+    to(
+      'ServiceAccount',
+      inStores(
+        'aws/auth/jwt/serviceAccountRef',
+        'vault/auth/kubernetes/serviceAccountRef',
+        'azurekv/serviceAccountRef',
+      ),
+    ),
+    to('ServiceAccount', inStores('gcpsm/auth/workloadIdentity/serviceAccountRef', 'kubernetes/auth/serviceAccount')),
+  ].flat();
 
 /** Custom kinds that are in no namespace, so that references reach them, and theirs reach others, from anywhere. */
 export function isClusterWide({ kind }: Gvk): boolean {

@@ -8,7 +8,7 @@ import type { ResourceSet } from '../../resource/resource-set.js';
 import { KustardError } from '../../yaml/error.js';
 import { NOWHERE } from '../../yaml/source.js';
 import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, textOf } from '../../yaml/tree.js';
-import { CUSTOM_REFERENCES, type CustomReference, isClusterWide, withRollouts } from '../config/crd-aware.js';
+import { type CustomReference, customReferences, isClusterWide, withRollouts } from '../config/crd-aware.js';
 import type { FieldConfig } from '../config/field-config.js';
 import type { BuildContext } from '../context.js';
 import { type Question, ReferralIndex } from './referral-index.js';
@@ -24,7 +24,7 @@ interface Rules {
   readonly custom: readonly CustomReference[];
 }
 
-function rulesFor({ originalId, crdAware }: Resource, config: FieldConfig): Rules {
+function rulesFor(build: BuildContext, { originalId, crdAware }: Resource, config: FieldConfig): Rules {
   const uses = (crdAware ? withRollouts(config) : config).nameReference.flatMap(({ referrers, group, version, kind }) =>
     referrers
       .filter((field) => fitsGvk(originalId, field))
@@ -34,7 +34,12 @@ function rulesFor({ originalId, crdAware }: Resource, config: FieldConfig): Rule
     field: (group[0] as (typeof uses)[number]).field,
     targets: group.map(({ target }) => target),
   }));
-  return { standard, custom: crdAware ? CUSTOM_REFERENCES.filter(({ field }) => fitsGvk(originalId, field)) : [] };
+  return {
+    standard,
+    custom: crdAware
+      ? build.once(customReferences, 0, customReferences).filter(({ field }) => fitsGvk(originalId, field))
+      : [],
+  };
 }
 
 /** Gives each reference to an object the name that the object has in the end. */
@@ -44,7 +49,7 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
   const revised = Array.from(set, (resource) => {
     build.checkpoint(resource.place);
     const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.crdAware}`, () =>
-      rulesFor(resource, config),
+      rulesFor(build, resource, config),
     );
     return [resource, new Referrer(resource, index, set).follow(rules)] as const;
   });
