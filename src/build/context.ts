@@ -22,6 +22,7 @@ export class BuildContext {
   readonly misfits = new Map<Scalar, KustardError>();
   /** Whether any kustomization has `compat`, so that some bare dates may be timestamps. */
   usesCompat = false;
+  valuesRead = 0;
   /** Set by the first `openapi` field. In kustomize, a schema in the top kustomization displaces the built-in one. */
   schemaChoice: { readonly displacesBuiltin: boolean } | undefined;
   readonly #warned = new Set<string>();

@@ -58,11 +58,9 @@ function followLocal(scope: Scope, entry: Scalar): OpenFile | Scope {
 async function followRemote(scope: Scope, entry: Scalar): Promise<OpenFile | Scope> {
   const opened = await remotesOf(scope.build, entry.text, entry).open(entry.text, entry);
   if (opened instanceof Uint8Array) return openDownload(scope.build, entry.text, opened);
-  const origin = scope.origin && {
-    repo: opened.repo,
-    ref: opened.ref,
-    path: posix.normalize(opened.path).replace(/^\.$/, ''),
-  };
+  // For the top of a repository, kustomize's origins show the name of a folder of its own.
+  const path = posix.join('.', opened.path).replace(/^\.\/?$/, 'notCloned');
+  const origin = scope.origin && { repo: opened.repo, ref: opened.ref, path };
   return enter(scope, checkoutFolder(opened, entry), entry, origin);
 }
 

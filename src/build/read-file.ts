@@ -1,6 +1,6 @@
 import { decodeText } from '../yaml/decode.js';
 import { KustardError } from '../yaml/error.js';
-import { type ReadOptions, readDocuments } from '../yaml/read.js';
+import { type ReadOptions, readDocuments, type Tally } from '../yaml/read.js';
 import type { Place, Source } from '../yaml/source.js';
 import type { Node, Scalar } from '../yaml/tree.js';
 import type { BuildContext } from './context.js';
@@ -10,7 +10,8 @@ import type { ParsedFile } from './request.js';
 
 /** A file that an entry named. Within a build, one file is always the same object, and is read and parsed once. */
 export class OpenFile {
-  #parsed: ParsedFile | undefined;
+  #objects: ParsedFile | undefined;
+  #configuration: ParsedFile | undefined;
 
   constructor(
     private readonly build: BuildContext,
@@ -19,28 +20,58 @@ export class OpenFile {
     readonly bytes: () => Uint8Array,
   ) {}
 
+  /** The file as objects or a patch. */
   documents(): readonly Node[] {
-    return this.parsed().documents;
+    this.#objects ??= this.#read('objects', readObjects);
+    return this.#objects.documents;
   }
 
-  parsed(): ParsedFile {
-    if (this.#parsed) return this.#parsed;
+  /** The file as a kustomization or other configuration. */
+  configuration(): readonly Node[] {
+    this.#configuration ??= this.#read('configuration', readConfiguration);
+    return this.#configuration.documents;
+  }
+
+  #read(purpose: string, read: (source: Source, options: ReadOptions) => Node[]): ParsedFile {
+    const { build, name } = this;
+    const { operator } = build;
     const bytes = this.bytes();
     const parse = (): ParsedFile => {
-      const source = { name: this.name, text: decodeText(bytes, this.name) };
-      return { source, documents: readDocuments(source, readOptions(this.build)) };
+      const source = { name, text: decodeText(bytes, name) };
+      const options = readOptions(build);
+      return { source, documents: read(source, options), values: options.tally.values };
     };
-    this.#parsed = this.build.request.cache?.documents(this.name, bytes, parse) ?? parse();
-    return this.#parsed;
+    const key = `${purpose} ${operator['max-nesting']} ${operator['max-alias-nodes']} ${name}`;
+    const parsed = build.request.cache?.documents(key, bytes, parse) ?? parse();
+    build.valuesRead += parsed.values;
+    if (build.valuesRead > operator['max-values'])
+      build.refuse(TOO_MUCH['max-values'], 'max-values', { source: parsed.source, offset: 0 });
+    return parsed;
   }
 }
 
-export function readOptions(build: BuildContext): ReadOptions {
+export function readConfiguration(source: Source, options: ReadOptions): Node[] {
+  return readDocuments(source, { ...options, asWritten: true });
+}
+
+/** A list is no object but a JSON patch, which kustomize reads as it reads configuration. */
+function readObjects(source: Source, options: ReadOptions): Node[] {
+  const documents = readDocuments(source, options);
+  return documents[0]?.kind === 'list' ? readConfiguration(source, options) : documents;
+}
+
+const TOO_MUCH = {
+  'max-nesting': 'a value is nested too deeply',
+  'max-alias-nodes': 'aliases add too much',
+  'max-values': 'the build reads too many values',
+};
+
+export function readOptions(build: BuildContext): ReadOptions & { readonly tally: Tally } {
   return {
     maxNesting: build.operator['max-nesting'],
     maxAliasNodes: build.operator['max-alias-nodes'],
-    onLimit: (limit, place) =>
-      build.refuse(limit === 'max-nesting' ? 'a value is nested too deeply' : 'aliases add too much', limit, place),
+    tally: { values: 0, most: build.operator['max-values'] - build.valuesRead },
+    onLimit: (limit, place) => build.refuse(TOO_MUCH[limit], limit, place),
   };
 }
 
@@ -78,7 +109,7 @@ export async function openFile(build: BuildContext, folder: Folder, entry: strin
 
 /** The documents of YAML that is written as a value, such as an inline patch. */
 export function readInline(build: BuildContext, scalar: Scalar): readonly Node[] {
-  return build.once(readInline, scalar, () => readDocuments(inlineSource(scalar), readOptions(build)));
+  return build.once(readInline, scalar, () => readObjects(inlineSource(scalar), readOptions(build)));
 }
 
 function inlineSource({ text, style, source, offset }: Scalar): Source {

@@ -9,13 +9,15 @@ export type { Cause, Revision } from '../resource/history.js';
 
 /** Keeps parsed files between builds. Trees never change, so sharing them cannot change a result. */
 export interface ParseCache {
-  /** The documents of a file with this name and these bytes, from `parse` if they are not kept yet. */
-  documents(name: string, bytes: Uint8Array, parse: () => ParsedFile): ParsedFile;
+  /** The documents of a file with this key and these bytes, from `parse` if they are not kept yet. */
+  documents(key: string, bytes: Uint8Array, parse: () => ParsedFile): ParsedFile;
 }
 
 export interface ParsedFile {
   readonly source: Source;
   readonly documents: readonly Node[];
+  /** How many values were read, as the limit `max-values` counts them. */
+  readonly values: number;
 }
 
 export interface BuildRequest {

@@ -167,6 +167,12 @@ export const LIMITS = {
     title: 'Alias growth',
     help: 'How many values the aliases of one file may add.',
   },
+  'max-values': {
+    type: 'count',
+    default: 3_000_000,
+    title: 'Values',
+    help: 'How many values one build may read from all its files. A map or a list counts as two.',
+  },
   'max-include-depth': {
     type: 'count',
     default: 100,

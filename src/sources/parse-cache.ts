@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { ParseCache, ParsedFile } from '../build/request.js';
-import type { Node } from '../yaml/tree.js';
 
-/** Heap that a node takes with its share of keys and arrays, as measured on real manifests. */
-const BYTES_PER_NODE = 200;
+/** Heap that a counted value takes with its share of keys and arrays, as measured on real manifests. */
+const BYTES_PER_VALUE = 150;
 const BYTES_PER_FILE = 500;
 
 export interface CountingParseCache extends ParseCache {
@@ -43,14 +42,6 @@ export function createParseCache(maxBytes: number): CountingParseCache {
 }
 
 /** The text counts twice, as some values are copies of it. */
-function sizeOf({ source, documents }: ParsedFile): number {
-  return BYTES_PER_FILE + 2 * source.text.length + BYTES_PER_NODE * countNodes(documents);
-}
-
-function countNodes(nodes: readonly Node[]): number {
-  let count = nodes.length;
-  for (const node of nodes) {
-    if (node.kind !== 'scalar') count += countNodes(node.kind === 'map' ? node.values : node.items);
-  }
-  return count;
+function sizeOf({ source, values }: ParsedFile): number {
+  return BYTES_PER_FILE + 2 * source.text.length + BYTES_PER_VALUE * values;
 }

@@ -1,11 +1,11 @@
 import { readOrdinary } from './read/block.js';
-import { type ReadOptions, TreeBuilder } from './read/builder.js';
+import { type ReadOptions, type Tally, TreeBuilder } from './read/builder.js';
 import { readWithLibrary } from './read/library.js';
 import { type DocumentText, splitDocuments } from './read/stream.js';
 import type { Source } from './source.js';
 import type { Node } from './tree.js';
 
-export type { ReadOptions };
+export type { ReadOptions, Tally };
 
 /** The documents of a YAML or JSON text, with the values that kustomize gives them, and without the empty ones. */
 export function readDocuments(source: Source, options: ReadOptions = {}): Node[] {

@@ -135,6 +135,7 @@ describe('limits', () => {
     ],
     ['max-objects', () => apply([deployment('a'), deployment('b')], {}, { operator: { 'max-objects': 1 } })],
     ['max-file-size', () => apply(widget, {}, { operator: { 'max-file-size': 500 } })],
+    ['max-values', () => apply(`[${'a,'.repeat(100)}]`, {}, { operator: { 'max-values': 50 } })],
     ['max-nesting', () => apply('['.repeat(50_000), {})],
     [
       'max-alias-nodes',

@@ -131,6 +131,11 @@ describe('JSON patches', () => {
     [{ op: 'ad', path: '/a' }, 'Did you mean add?'],
   ])('refuse %j', async (operation, message) => expect(await refusal(run(operation))).toContain(message));
 
+  it('keep an empty value in braces a null', async () => {
+    const patches = [{ target: {}, patch: '- {op: add, path: /spec, value: {a: , b: 1}}' }];
+    expect((await apply([widget], { patches })).objects[0].spec).toEqual({ a: null, b: 1 });
+  });
+
   it('may add to annotations that the object lacks, as in kustomize', async () => {
     expect(
       (await run({ op: 'add', path: '/metadata/annotations/a', value: 1 })).objects[0].metadata.annotations,

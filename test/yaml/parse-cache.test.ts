@@ -4,7 +4,9 @@ import { readDocuments } from '../../src/yaml/read.js';
 
 function load(cache, name, text) {
   const source = { name, text };
-  return cache.documents(name, Buffer.from(text), () => ({ source, documents: readDocuments(source) }));
+  const tally = { values: 0, most: 1e6 };
+  const parse = () => ({ source, documents: readDocuments(source, { tally }), values: tally.values });
+  return cache.documents(name, Buffer.from(text), parse);
 }
 
 test('a file is parsed again only when its name or its bytes differ', () => {

@@ -39,7 +39,7 @@ async function readAll(
   for (const entry of entries) {
     try {
       const file = await scope.open(entry);
-      const [document = mapNode([], entry), second] = file.documents();
+      const [document = mapNode([], entry), second] = file.configuration();
       if (second)
         scope.warnOfUnknown(new KustardError('only the first document of this file counts, as in kustomize', second));
       config = mergeConfigs(
@@ -82,7 +82,7 @@ export async function loadSchema(scope: Scope): Promise<void> {
   }
   build.schemaChoice = { displacesBuiltin: Boolean(file) && !scope.parent };
   if (!file) return;
-  const [document] = file.documents();
+  const [document] = file.configuration();
   if (document?.kind !== 'map') throw new KustardError(`${file.name} is not an OpenAPI document`, path);
   build.catalog.custom = readOpenApi(document);
 }

@@ -3,14 +3,13 @@ import { strategicMerge } from '../../resource/merge/strategic-merge.js';
 import { Twins } from '../../resource/overwrite.js';
 import { decodeText } from '../../yaml/decode.js';
 import { KustardError } from '../../yaml/error.js';
-import { readDocuments } from '../../yaml/read.js';
 import type { Place } from '../../yaml/source.js';
 import { didYouMean } from '../../yaml/suggest.js';
 import { type MapNode, mapNode, mapScalars, Scalar } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
 import { Folder, isWithin } from '../folder.js';
 import type { TreeFolder } from '../host.js';
-import { type OpenFile, openFile, readOptions } from '../read-file.js';
+import { type OpenFile, openFile, readConfiguration, readOptions } from '../read-file.js';
 import { asYaml11, datesAsText, datesAsTimestamps } from '../retype.js';
 import type { Scope } from '../scope.js';
 import type { ChartFields } from './helm-entries.js';
@@ -60,7 +59,7 @@ async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart):
 
 function readValues(scope: Scope, file: OpenFile): MapNode {
   const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
-  const [values = mapNode(), second] = readDocuments(source, { ...readOptions(scope.build), asWritten: true });
+  const [values = mapNode(), second] = readConfiguration(source, readOptions(scope.build));
   if (values.kind !== 'map') throw new KustardError('a values file must hold a map', values);
   if (second) {
     const reason =

@@ -1,13 +1,12 @@
 import type { AppSettings } from '../../settings/table.js';
 import { decodeText } from '../../yaml/decode.js';
 import { KustardError } from '../../yaml/error.js';
-import { readDocuments } from '../../yaml/read.js';
 import type { Place } from '../../yaml/source.js';
 import { didYouMean } from '../../yaml/suggest.js';
 import { type MapNode, mapNode, type Node } from '../../yaml/tree.js';
 import type { BuildContext } from '../context.js';
 import type { Folder } from '../folder.js';
-import { type OpenFile, openFound, readOptions } from '../read-file.js';
+import { type OpenFile, openFound, readConfiguration, readOptions } from '../read-file.js';
 import { Fields, refuseUnknown } from './fields.js';
 import { kustomizationName } from './locate.js';
 import { annotatedSettings } from './settings.js';
@@ -87,11 +86,11 @@ function readLeniently(build: BuildContext, file: OpenFile): { root: Node; skipp
   const skipped: KustardError[] = [];
   let documents: readonly Node[];
   try {
-    documents = file.documents();
+    documents = file.configuration();
   } catch (error) {
     if (!(error instanceof KustardError)) throw error;
     const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
-    documents = readDocuments(source, { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
+    documents = readConfiguration(source, { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
   }
   const [root, second] = documents;
   if (second)

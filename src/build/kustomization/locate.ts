@@ -30,7 +30,7 @@ export function readKustomizationFile(files: FileTree, path: string): MapNode | 
   const shown = files.show(file.path);
   const [document] = readDocuments(
     { name: shown, text: decodeText(files.read(file.path), shown) },
-    { onSkipped: () => {} },
+    { asWritten: true, onSkipped: () => {} },
   );
   return document?.kind === 'map' ? document : undefined;
 }

@@ -53,7 +53,7 @@ export function addValue(scope: Scope, fields: Fields<(typeof VALUE_FIELDS)[numb
   return async (set) => {
     const targets = fields.children('targets', TARGET_FIELDS);
     if (fields.text('targetFilePath')) {
-      const [document = mapNode()] = (await scope.open(fields.scalar('targetFilePath'))).documents();
+      const [document = mapNode()] = (await scope.open(fields.scalar('targetFilePath'))).configuration();
       targets.push(
         ...new Fields(document, ['targets'], 'a file of targets', fields.onUnknown).children('targets', TARGET_FIELDS),
       );

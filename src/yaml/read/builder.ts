@@ -7,7 +7,19 @@ import { intern } from './intern.js';
 import { hasRepeats, withMerged, withoutRepeats } from './maps.js';
 import { isQuotedByReprint, reprintFolded, withTag } from './values.js';
 
-type Limit = 'max-nesting' | 'max-alias-nodes';
+type Limit = 'max-nesting' | 'max-alias-nodes' | 'max-values';
+
+/** Counts the values that are read, up to a limit. A map or a list takes more memory, and counts twice. */
+export interface Tally {
+  values: number;
+  readonly most: number;
+}
+
+const TOO_MUCH: Readonly<Record<Limit, string>> = {
+  'max-nesting': 'maps and lists nest too deeply',
+  'max-alias-nodes': 'aliases add too many values',
+  'max-values': 'there are too many values',
+};
 
 /** `close` is the bracket or brace that ends a collection. */
 export type Mark = 'comment' | 'dash' | 'close';
@@ -16,6 +28,7 @@ export interface ReadOptions {
   readonly maxNesting?: number | undefined;
   /** How many values aliases may add. Long text counts as several. */
   readonly maxAliasNodes?: number | undefined;
+  readonly tally?: Tally | undefined;
   /** Throws the error for a limit that was passed. */
   readonly onLimit?: ((name: Limit, place: Place) => never) | undefined;
   /** Takes the errors for text that kustomize passes over in a kustomization. Reading then goes on as it does there. */
@@ -42,6 +55,7 @@ export class TreeBuilder {
   /** Where characters were taken out of the stream before reading, such as the CR of each CRLF. */
   readonly removed: number[] = [];
   readonly maxNesting: number;
+  private readonly tally: Tally;
   private start = 0;
   private depth = 0;
   private aliasNodes = 0;
@@ -62,6 +76,7 @@ export class TreeBuilder {
     private readonly options: ReadOptions,
   ) {
     this.maxNesting = Math.min(options.maxNesting ?? 200, DEEPEST);
+    this.tally = options.tally ?? { values: 0, most: 2 ** 30 };
   }
 
   /** Offsets now count from `start`. */
@@ -104,8 +119,7 @@ export class TreeBuilder {
 
   passLimit(name: Limit, at: number): never {
     this.options.onLimit?.(name, this.place(at));
-    const cause = name === 'max-nesting' ? 'maps and lists nest too deeply' : 'aliases add too many values';
-    throw new KustardError(`${cause}, past the limit ${name}`, this.place(at));
+    throw new KustardError(`${TOO_MUCH[name]}, past the limit ${name}`, this.place(at));
   }
 
   plain(text: string, at: number, inFlow: boolean): Scalar {
@@ -175,6 +189,8 @@ export class TreeBuilder {
 
   add(value: Node): void {
     this.values[this.valueCount++] = value;
+    this.tally.values += value.kind === 'scalar' ? 1 : 2;
+    if (this.tally.values > this.tally.most) this.passLimit('max-values', value.offset - this.start);
   }
 
   private takeValues(mark: number): Node[] {
