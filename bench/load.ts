@@ -1,4 +1,7 @@
-/** `npx tsx bench/load.ts [requests] [clients]`: mixed load on the bundled `kustard serve`. Needs Linux. */
+/**
+ * `npx tsx bench/load.ts [requests] [clients]`: mixed load on the bundled `kustard serve`. Needs Linux.
+ * KUSTARD_ variables reach the server.
+ */
 
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,7 +13,8 @@ const [requests = 10_000, clients = 50] = process.argv.slice(2).map(Number);
 const ROUNDS = 10;
 const SETTLE_MS = 15_000;
 
-const sidecar = await startSidecar();
+const settings = Object.entries(process.env).filter(([name]) => name.startsWith('KUSTARD_'));
+const sidecar = await startSidecar(Object.fromEntries(settings));
 const use = () => ({ ...processUse(sidecar.child.pid), files: readdirSync(sidecar.tempDir).length });
 const rows = { started: use() };
 const faults = [];

@@ -14,8 +14,8 @@ interface Waiter {
   admit(): void;
 }
 
-/** How long a spare worker, with its cache, outlives its last job. Argo CD refreshes every three minutes. */
-const SPARE_MS = 5 * 60_000;
+/** How long a spare worker, with its cache, outlives its last job. Work comes in bursts, after a push. */
+const SPARE_MS = 60_000;
 
 /**
  * Worker threads behind a bounded queue. Only the first is started ahead of need, and the one used last is used

@@ -33,6 +33,7 @@ interface Running {
 
 /** A build that waits on a child stops when asked, and keeps its warm cache. One that computes cannot hear. */
 const GRACE_MS = 250;
+const SCRATCH_PREFIX = temporaryPrefix();
 const HEAP_CHECK_MS = 50;
 /** Room between our heap limit and V8's, for what is allocated between two looks. */
 const HEADROOM_MIB = 1024;
@@ -88,7 +89,7 @@ export class Thread {
       );
       const running: Running = {
         task,
-        scratch: join(this.options.tempDir, temporaryPrefix() + randomUUID()),
+        scratch: join(this.options.tempDir, SCRATCH_PREFIX + randomUUID()),
         settle: (outcome) => {
           this.running = undefined;
           signal.removeEventListener('abort', onAbort);

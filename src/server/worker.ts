@@ -1,5 +1,6 @@
 /** A worker thread's entry. It runs one job at a time, and keeps only its parse cache from one to the next. */
 
+import { existsSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { discard } from '../sources/leftovers.js';
 import { createParseCache } from '../sources/parse-cache.js';
@@ -51,7 +52,7 @@ async function serve(job: Job, scratch: string, first: Batch | undefined): Promi
     onChild: (pid, running) => send({ type: 'child', pid, running }),
     scratch,
   }).catch((error) => Failure.from(error));
-  discard(scratch);
+  if (existsSync(scratch)) discard(scratch);
   shrinkWhenIdle();
   takeBatch = undefined;
   running = false;

@@ -2,11 +2,11 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { below, configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
-import { repository } from '../support/git-server.js';
-import { installed } from '../support/host.js';
+import { gitServer, repository } from '../support/git-server.js';
+import { installed, testFolder } from '../support/host.js';
 import { ARGOCD_BIN, PLUGIN_YAML, startRepoServer, startStockServer } from '../support/repo-server.js';
 import { eventually, startSidecar } from '../support/sidecar.js';
 
@@ -105,6 +105,7 @@ describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', ()
   async function stock(env = {}) {
     const plugin = parse(readFileSync(PLUGIN_YAML, 'utf8'));
     if (env.KUSTARD_DISCOVERY === 'off') delete plugin.spec.discover;
+    if (env.KUSTARD_GIT_CREDENTIALS) plugin.spec.provideGitCreds = true;
     const server = await startStockServer(join(home, 'plugins'), { env, pluginYaml: stringify(plugin) });
     return { stop: () => server.stop().then(() => rmSync(join(home, 'plugins', 'kustard.sock'))) };
   }
@@ -178,6 +179,23 @@ describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', ()
       });
     });
 
+    test("a private base is fetched with the app's credentials, and never for an app without them", async () => {
+      const root = testFolder({ 'bin/argocd': `#!/bin/sh\nexec "${ARGOCD_BIN}" "$@"\n` });
+      const { url } = await gitServer(root, 'team:password');
+      const { first } = repository(join(root, 'base'), smallApp('private'));
+      const app = { 'kustomization.yaml': `resources:\n- ${url}/base.git?ref=${first}\n` };
+      repository(join(root, 'app'), app);
+      repository(join(root, 'stranger'), app);
+      const server = await start({ KUSTARD_GIT_CREDENTIALS: 'true', PATH: `${root}/bin:${process.env.PATH}` });
+      onTestFinished(() => server.stop());
+      const source = { path: '.', plugin: { name: 'kustard' } };
+      const login = { username: 'team', password: 'password' };
+      const { objects } = await argo.generate({ ...source, repoURL: `${url}/app.git`, login });
+      expect(namesOf(objects)).toEqual(['private']);
+      const stranger = argo.generate({ ...source, repoURL: `file://${root}/stranger` });
+      await expect(stranger).rejects.toThrow(/kustomization\.yaml:2: .*base\.git/);
+    });
+
     const MODES = {
       marked: { marked: 'Plugin', plain: 'Kustomize', requested: 'error' },
       requested: { marked: 'Plugin', plain: 'Kustomize', requested: 'Plugin' },
@@ -221,12 +239,17 @@ describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', ()
       return argo.generate({ repoURL: `file://${home}/${name}`, path: '.', plugin: { name: 'kustard' } }, deadlineMs);
     }
 
-    test('a named plugin is sent one archive', async () => {
-      await named('plain');
-      const requests = await eventually(() => sidecar.lines.length > 1 && sidecar.log().slice(1));
-      expect(requests).toMatchObject([
-        { method: 'generate', app: 'shop', revision: expect.stringMatching(/^\w{40}$/) },
-      ]);
+    test.each([
+      ['a named plugin', 'plain', { plugin: { name: 'kustard' } }, ['generate']],
+      ['an unnamed plugin', 'marked', { plugin: {} }, ['match', 'generate']],
+      ['a marked app', 'marked', {}, ['match', 'match', 'generate']],
+      ['a native app', 'plain', {}, ['match']],
+    ])('%s costs the uploads that the manual says', async (_, path, rest, methods) => {
+      const before = sidecar.lines.length;
+      await generate(path, rest);
+      await eventually(() => sidecar.lines.length >= before + methods.length);
+      const revision = expect.stringMatching(/^\w{40}$/);
+      expect(sidecar.log().slice(before)).toMatchObject(methods.map((method) => ({ method, app: 'shop', revision })));
     });
 
     test('an archive of many batches arrives whole', async () => {

@@ -15,7 +15,7 @@ export const PLUGIN_YAML = new URL('../../plugin.yaml', import.meta.url);
 
 /** As much of the repo-server's protocol as is used here. */
 const messages = protobuf.parse(`syntax = "proto2";
-  message Repo { optional string repo = 1; }
+  message Repo { optional string repo = 1; optional string username = 2; optional string password = 3; }
   message Pair { optional string name = 1; optional string value = 2; }
   message Strings { repeated string array = 1; }
   message StringMap { map<string, string> map = 1; }
@@ -67,6 +67,8 @@ export interface Source {
   targetRevision?: string;
   plugin?: { name?: string; env?: object[]; parameters?: object[] };
   kustomize?: Record<string, unknown>;
+  /** From the repository's Secret. */
+  login?: { username: string; password: string };
 }
 
 function onTheWire({ plugin, kustomize, targetRevision = 'main', ...source }: Source) {
@@ -135,12 +137,12 @@ async function startRole(role: string, { args = [], env = {}, programs = {}, fil
   const child = spawn(ARGOCD_BIN, args, {
     cwd: home,
     env: {
-      PATH: `${home}/bin:${process.env.PATH}`,
       HOME: home,
       TMPDIR: join(home, 'tmp'),
       ARGOCD_BINARY_NAME: role,
       ARGOCD_ASK_PASS_SOCK: join(home, 'ask.sock'),
       ...env,
+      PATH: `${home}/bin:${env.PATH ?? process.env.PATH}`,
     },
     stdio: ['ignore', 'ignore', 'pipe'],
   });
@@ -184,8 +186,8 @@ export async function startRepoServer(socketDir: string, env: Record<string, str
       ...['--redis', `127.0.0.1:${redis.address().port}`],
     ],
     env: { ARGOCD_PLUGINSOCKFILEPATH: socketDir, ARGOCD_GPG_ENABLED: 'false', ...env },
-    // Argo CD's image has a program of this name. Like that one, this says nothing of a commit without a signature.
-    programs: { 'git-verify-wrapper.sh': 'exit 0' },
+    // Argo CD's image has both. As there, the first says nothing of a commit without a signature.
+    programs: { 'git-verify-wrapper.sh': 'exit 0', argocd: `exec "${ARGOCD_BIN}" "$@"` },
     async isReady() {
       const probe = connect(port, '127.0.0.1');
       return once(probe, 'connect').then(
@@ -208,7 +210,7 @@ export async function startRepoServer(socketDir: string, env: Record<string, str
         `/repository.RepoServerService/${method}`,
         (value) => Buffer.from(request.encode(value).finish()),
         (bytes) => reply.toObject(reply.decode(bytes), { arrays: true }),
-        { ...app, repo: { repo: source.repoURL }, revision: wire.targetRevision, source: wire },
+        { ...app, repo: { repo: source.repoURL, ...source.login }, revision: wire.targetRevision, source: wire },
         new Metadata(),
         { deadline: Date.now() + deadlineMs },
         (error, value) => (error ? reject(new Error(error.details)) : resolve(value)),
