@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
@@ -127,4 +128,28 @@ spec:
     };
     expect([await count('thing'), await count('crd, thing'), await count('thing')]).toEqual([1, 2, 1]);
   });
+});
+
+test("a function sees the repository on disk and the app's variables, but not the token or other variables", async () => {
+  const sidecar = await testSidecar({
+    KUSTARD_API_TOKEN: 'the-token',
+    KUSTARD_ENABLE_ALPHA_PLUGINS: 'true',
+    KUSTARD_ENABLE_EXEC: 'true',
+  });
+  const seen = '$(cat note)/$ARGOCD_ENV_X/$KUSTARD_API_TOKEN/$NODE_OPTIONS/$GIT_ASKPASS';
+  const files = {
+    'kustomization.yaml': 'generators: [function.yaml]\n',
+    'function.yaml': `apiVersion: a.example/v1
+kind: Function
+metadata:
+  name: f
+  annotations:
+    config.kubernetes.io/function: "exec: {path: ./run.sh}"
+`,
+    'run.sh': { content: `#!/bin/sh\ncat >/dev/null\necho "${configMap('seen', seen)}"\n`, mode: 0o755 },
+    note: 'noted',
+  };
+  const env = { ARGOCD_ENV_X: 'x', NODE_OPTIONS: '--no-warnings', GIT_ASKPASS: 'argocd' };
+  expect((await sidecar.named.generate(files, { env }))[0].data.key).toBe('noted/x///');
+  expect(readdirSync(sidecar.tempDir)).toEqual([]);
 });

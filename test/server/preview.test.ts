@@ -75,7 +75,7 @@ replacements:
 - source: {kind: Secret, name: pin, fieldPath: stringData.pin}
   targets: [{select: {kind: ConfigMap}, fieldPaths: [data.key]}]
 `;
-  const pin = '---\napiVersion: v1\nkind: Secret\nmetadata: {name: pin}\nstringData: {pin: "open-5esame"}\n';
+  const pin = '---\napiVersion: v1\nkind: Secret\nmetadata: {name: pin}\nstringData: {pin: "sesame"}\n';
   const { repoURL } = await served({ ...smallApp('a', secrets), 'map.yaml': configMap('a') + pin }, 'bot:git-password');
   const { objects, text } = await render({ repoURL: repoURL.replace('//', '//bot:git-password@') });
   expect(objects.map(({ data, stringData }) => data ?? stringData)).toEqual([
@@ -84,7 +84,7 @@ replacements:
     { pin: '(hidden)' },
   ]);
   await eventually(() => sidecar.lines.length > 1);
-  expect(text + sidecar.lines.join()).not.toMatch(/hunter2|aHVudGVyMg|5esame|git-password|token-for-tests/);
+  expect(text + sidecar.lines.join()).not.toMatch(/hunter2|aHVudGVyMg|sesame|git-password|token-for-tests/);
   expect((await render({ repoURL })).status).toBe(422);
 });
 

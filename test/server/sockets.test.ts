@@ -7,7 +7,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { below, bulkyArchive, configMap, MARK, namesOf, smallApp } from '../support/apps.js';
 import { archiveOf } from '../support/archive.js';
 import { installed } from '../support/host.js';
-import { streamOf } from '../support/plugin-client.js';
+import { PluginClient, streamOf } from '../support/plugin-client.js';
 import { eventually, startSidecar, testSidecar } from '../support/sidecar.js';
 
 let sidecar: Awaited<ReturnType<typeof startSidecar>>;
@@ -25,6 +25,14 @@ describe('the named socket', () => {
   test('has no discovery, also for releases that always ask for a match', async () => {
     expect(await sidecar.named.check()).toEqual({ isDiscoveryConfigured: false, provideGitCreds: false });
     expect(await sidecar.named.match(smallApp('a', MARK))).toEqual({ isSupported: false, isDiscoveryEnabled: false });
+  });
+
+  test('serves Argo CD 2.8, which asks twice on a connection whose :authority is a path', async () => {
+    const socket = join(sidecar.socketDir, 'kustard.sock');
+    const client = new PluginClient(socket, socket);
+    await client.match(smallApp());
+    expect(namesOf(await client.generate(smallApp()))).toEqual(['one']);
+    client.close();
   });
 
   test('renders an app below the root, with its parameters', async () => {

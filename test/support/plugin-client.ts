@@ -63,8 +63,9 @@ export function streamOf(archive: Uint8Array, call: AppCall = {}): object[] {
 export class PluginClient {
   private readonly client: Client;
 
-  constructor(socket: string) {
+  constructor(socket: string, authority = 'localhost') {
     this.client = new Client(`unix://${socket}`, credentials.createInsecure(), {
+      'grpc.default_authority': authority,
       'grpc.use_local_subchannel_pool': 1,
       'grpc.max_receive_message_length': -1,
       'grpc.enable_retries': 0,
