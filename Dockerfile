@@ -1,7 +1,7 @@
 ARG NODE_IMAGE=node:24-trixie-slim
 
-# kustard and its dependencies are plain JavaScript, so one build serves every platform.
-FROM --platform=$BUILDPLATFORM ${NODE_IMAGE} AS build
+# Built on the target platform, because the bundle holds bytecode for one Node and one architecture.
+FROM ${NODE_IMAGE} AS build
 WORKDIR /opt/kustard
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit --no-fund
