@@ -1,7 +1,72 @@
-export { build } from './build/build.js';
+/** The library. It gives plain data, so that the engine's trees stay free to change. */
+import { build as buildTrees } from './build/build.js';
+import type { FileTree } from './build/files.js';
+import type { Warning as EngineWarning } from './build/request.js';
+import { type AppSettings, type OperatorSettings, operatorSettings } from './settings/table.js';
+import { createHost } from './sources/host.js';
+import { toValue } from './yaml/json.js';
+import { locate } from './yaml/source.js';
+import { writeDocuments } from './yaml/write.js';
+
 export type { FileTree, Found } from './build/files.js';
-export type { Checkout, Host, Remotes } from './build/host.js';
-export type { BuildRequest, BuildResult, BuiltObject, Warning } from './build/request.js';
 export type { AppSettings, OperatorSettings } from './settings/table.js';
+export { diskTree } from './sources/disk.js';
+export { memoryTree } from './sources/memory.js';
 export { KustardError } from './yaml/error.js';
-export type { ListNode, MapNode, Node, Scalar } from './yaml/tree.js';
+export { showError } from './yaml/report.js';
+
+export interface BuildOptions {
+  /** All that the build can read. */
+  readonly files: FileTree;
+  /** The kustomization's folder in `files`. The default is the root. */
+  readonly path?: string | undefined;
+  /** These override the kustomizations' annotations. */
+  readonly settings?: Partial<AppSettings> | undefined;
+  readonly operator?: Partial<OperatorSettings> | undefined;
+  /** What `substitute` can read. */
+  readonly variables?: Readonly<Record<string, string>> | undefined;
+  /** The environment for git, helm and functions. Without one, the build fetches and runs nothing. */
+  readonly env?: Readonly<Record<string, string | undefined>> | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export interface KubernetesObject {
+  apiVersion?: string;
+  kind: string;
+  metadata?: { name?: string; namespace?: string; [field: string]: unknown };
+  [field: string]: unknown;
+}
+
+export interface Warning {
+  readonly code: EngineWarning['code'];
+  readonly message: string;
+  readonly file?: string;
+  readonly line?: number;
+}
+
+export interface BuildResult {
+  /** As `JSON.parse` would give them, so integers beyond 2^53 are rounded. */
+  readonly objects: KubernetesObject[];
+  /** What `kustard build` prints. */
+  readonly yaml: string;
+  readonly warnings: Warning[];
+}
+
+/** Renders a kustomization. It gives all the objects, or rejects with a KustardError. */
+export async function build(options: BuildOptions): Promise<BuildResult> {
+  const { files, path = '.', settings, env, signal } = options;
+  const operator = operatorSettings(options.operator);
+  const variables = new Map(Object.entries(options.variables ?? {}));
+  const host = env && createHost({ operator, processEnv: env, signal });
+  try {
+    const { objects, warnings } = await buildTrees({ files, path, settings, operator, variables, host, signal });
+    const docs = objects.map(({ doc }) => doc);
+    return {
+      objects: docs.map(toValue) as KubernetesObject[],
+      yaml: writeDocuments(docs),
+      warnings: warnings.map(({ code, message, place }) => ({ code, message, ...locate(place) })),
+    };
+  } finally {
+    await host?.close();
+  }
+}

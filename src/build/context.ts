@@ -3,7 +3,7 @@ import { Twins } from '../resource/overwrite.js';
 import { Catalog } from '../resource/schema/catalog.js';
 import { weigh } from '../resource/weight.js';
 import { overLimit } from '../settings/limits.js';
-import { defaultsOf, type Limits, OPERATOR_SETTINGS, type OperatorSettings } from '../settings/table.js';
+import { type Limits, type OperatorSettings, operatorSettings } from '../settings/table.js';
 import { KustardError } from '../yaml/error.js';
 import { type Place, showPlace } from '../yaml/source.js';
 import type { Node, Scalar } from '../yaml/tree.js';
@@ -32,8 +32,7 @@ export class BuildContext {
   #work = 0;
 
   constructor(readonly request: BuildRequest) {
-    const given = Object.entries(request.operator ?? {}).filter(([, value]) => value !== undefined);
-    this.operator = { ...defaultsOf(OPERATOR_SETTINGS), ...Object.fromEntries(given) };
+    this.operator = operatorSettings(request.operator);
     this.#deadline = Date.now() + this.operator.timeout * 1000;
   }
 

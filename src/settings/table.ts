@@ -261,6 +261,12 @@ export function defaultsOf<T extends Table>(table: T): ValuesOf<T> {
   return Object.fromEntries(Object.entries(table).map(([name, setting]) => [name, setting.default])) as ValuesOf<T>;
 }
 
+/** The defaults, with those that are given in their place. */
+export function operatorSettings(given: Partial<OperatorSettings> = {}): OperatorSettings {
+  const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaultsOf(OPERATOR_SETTINGS), ...Object.fromEntries(chosen) };
+}
+
 export function variableName(setting: string): string {
   return `KUSTARD_${setting.toUpperCase().replaceAll('-', '_')}`;
 }

@@ -1,0 +1,33 @@
+import { expect, it } from 'vitest';
+import { build, diskTree, KustardError, memoryTree, showError } from '../src/index.js';
+import { repository } from './support/git-server.js';
+import { testFolder } from './support/host.js';
+
+const MAP = 'kind: ConfigMap\nmetadata:\n  name: "${NAME:=a}"\n';
+
+it('gives objects, text and warnings', async () => {
+  const files = memoryTree({ 'kustomization.yaml': '\nbases: [map.yaml]', 'map.yaml': MAP });
+  expect(await build({ files, settings: { substitute: true }, variables: { NAME: 'b' } })).toEqual({
+    objects: [{ kind: 'ConfigMap', metadata: { name: 'b' } }],
+    yaml: 'kind: ConfigMap\nmetadata:\n  name: "b"\n',
+    warnings: [{ code: 'deprecated', message: expect.stringContaining('bases'), file: 'kustomization.yaml', line: 2 }],
+  });
+});
+
+it('reads a folder on disk, and nothing above it', async () => {
+  const files = diskTree('examples/shop');
+  expect((await build({ files, path: 'overlays/production' })).objects).toHaveLength(4);
+  const error = await build({ files: diskTree('examples/shop/overlays/production') }).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(KustardError);
+  expect(showError(error)).toMatch(/^kustomization.yaml:\d+: ..\/..\/base is outside the repository/);
+});
+
+it('fetches only when it is given an environment', async () => {
+  const { folder } = repository(testFolder(), {
+    'base/kustomization.yaml': 'resources: [map.yaml]',
+    'base/map.yaml': MAP,
+  });
+  const files = memoryTree({ 'kustomization.yaml': `resources: ["file://${folder}//base"]` });
+  await expect(build({ files })).rejects.toThrow('cannot fetch');
+  expect((await build({ files, env: process.env, operator: { 'cache-dir': testFolder() } })).objects).toHaveLength(1);
+});
