@@ -1,0 +1,5 @@
+resources:
+  - objects/*.yaml
+images:
+  - name: registry.example/shop
+    newTag: 1.10

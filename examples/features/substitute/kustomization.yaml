@@ -1,0 +1,5 @@
+metadata:
+  annotations:
+    kustard/substitute: "true"
+resources:
+  - scaler.yaml
