@@ -238,7 +238,7 @@ export const SIDECAR_SETTINGS = {
   },
   'worker-memory': {
     type: 'bytes',
-    default: 512 * MIB,
+    default: 768 * MIB,
     title: 'Worker memory',
     help: 'The largest heap that one worker may use.',
   },
