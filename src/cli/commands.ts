@@ -3,6 +3,7 @@
 import { type Command, Option } from 'commander';
 import { SIDECAR_SETTINGS } from '../settings/table.js';
 import { addCommonFlags, addSettingFlags, Switch, withExamples } from './flags.js';
+import type { PluginCommand } from './plugin.js';
 
 function formatFlag(...formats: string[]): Option {
   return new Option('--format <format>', 'How to print.').choices(formats).default(formats[0]);
@@ -82,14 +83,12 @@ export function addExplainCommand(program: Command): void {
   ]);
 }
 
-const PLUGIN_COMMANDS = {
+const PLUGIN_COMMANDS: Readonly<Record<PluginCommand, string>> = {
   init: 'Check that the app loads, and fetch its remote sources.',
   generate: "Print the app's manifests, with the Application's parameters applied.",
   discover: 'Print a line if the app is one for kustard.',
   parameters: "Print the parameters for Argo CD's UI.",
 };
-
-export type PluginCommand = keyof typeof PLUGIN_COMMANDS;
 
 export const PLUGIN_COMMAND_NAMES = Object.keys(PLUGIN_COMMANDS) as PluginCommand[];
 

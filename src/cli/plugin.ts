@@ -9,11 +9,12 @@ import type { BuildResult } from '../build/request.js';
 import { diskTree } from '../sources/disk.js';
 import { KustardError } from '../yaml/error.js';
 import { NOWHERE } from '../yaml/source.js';
-import type { PluginCommand } from './commands.js';
 import { print } from './output.js';
 import { pluginRoot } from './root.js';
 import { readSettings, type Settings } from './settings.js';
 import { tellWarnings } from './warnings.js';
+
+export type PluginCommand = 'init' | 'generate' | 'discover' | 'parameters';
 
 type Run = (call: PluginCall, settings: Settings) => Promise<void>;
 
@@ -21,6 +22,8 @@ const COMMANDS: Readonly<Record<PluginCommand, Run>> = {
   async init(call, settings) {
     const { prepare } = await import('../argocd/plugin.js');
     await withSources(call, settings, prepare);
+    // The stock server logs a warning for a command that prints nothing.
+    await print('# The app loads.\n');
   },
 
   async generate(call, settings) {

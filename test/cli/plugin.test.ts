@@ -49,7 +49,7 @@ describe('the commands of plugin.yaml', () => {
     const { run } = unpack();
     const env = { ...APPLICATION, ARGOCD_APP_PARAMETERS: '[{"name":"namePrefix","string":"eu-"}]' };
     expect(run('discover', env)).toEqual({ status: 0, stdout: 'apps/shop\n', stderr: '' });
-    expect(run('init', env)).toEqual({ status: 0, stdout: '', stderr: '' });
+    expect(run('init', env)).toEqual({ status: 0, stdout: '# The app loads.\n', stderr: '' });
     expect(objectsIn(run('generate', env).stdout)).toMatchObject([{ metadata: { name: 'eu-web' } }]);
     expect(JSON.parse(run('parameters', env).stdout)).toContainEqual(expect.objectContaining({ name: 'images' }));
   });
