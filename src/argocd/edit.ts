@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { FileTree } from '../build/files.js';
 import { expandGlob, isGlob } from '../build/glob.js';
 import { looksRemote } from '../build/host.js';
-import { truthOf } from '../build/retype.js';
+import { truthOf } from '../resource/typing.js';
 import { KustardError } from '../yaml/error.js';
 import { readDocuments } from '../yaml/read.js';
 import type { Place, Source } from '../yaml/source.js';

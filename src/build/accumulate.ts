@@ -1,3 +1,4 @@
+import { withStringPairs } from '../resource/metadata.js';
 import type { Resource } from '../resource/resource.js';
 import { ResourceSet } from '../resource/resource-set.js';
 import type { Place } from '../yaml/source.js';
@@ -81,6 +82,11 @@ async function transform(scope: Scope, set: ResourceSet, { run, place, origins }
       if (resource.origin) resource.transformations = { origin, earlier: resource.transformations };
       else resource.origin = origin;
     }
+  }
+  if (origins.length === 0) return;
+  // kustomize records each step in the annotations, and so sets them all anew.
+  for (const resource of set) {
+    set.update(resource, withStringPairs(resource.doc, 'annotations'), { step: 'output', place });
   }
 }
 

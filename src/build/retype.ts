@@ -1,5 +1,6 @@
 /** kustomize reads and writes YAML with several libraries, and passes some values through JSON. Each leaves a trace. */
 import type { Twins } from '../resource/overwrite.js';
+import { truthOf } from '../resource/typing.js';
 import { canonicalText, isAmbiguous } from '../yaml/scalars.js';
 import { mapScalars, type Node, Scalar, type ScalarType, type Typing } from '../yaml/tree.js';
 
@@ -18,12 +19,6 @@ export function datesAsTimestamps<T extends Node>(node: T): T {
   return mapScalars(node, (scalar) =>
     scalar.type === 'timestamp' ? retyped(scalar, canonicalText(scalar), 'string') : scalar,
   );
-}
-
-/** The truth value of a word under YAML 1.1, if it has one. */
-export function truthOf(text: string): boolean | undefined {
-  if (/^(y|Y|yes|Yes|YES|on|On|ON|true|True|TRUE)$/.test(text)) return true;
-  return /^(n|N|no|No|NO|off|Off|OFF|false|False|FALSE)$/.test(text) ? false : undefined;
 }
 
 /** A tree as kustomize reads kustomizations and JSON patches: bare `yes` and `off` are booleans, even as keys. */

@@ -2,10 +2,13 @@
  * kustomize keeps its build state in annotations, and strips them at the end. A file that was saved halfway through a
  * pipeline may have some. kustard reads them once into typed fields, never writes them, and strips them too.
  */
-import { CLUSTER } from '../resource/identity.js';
+import { CLUSTER, showIdentity } from '../resource/identity.js';
 import { pairValue } from '../resource/metadata.js';
 import type { Resource } from '../resource/resource.js';
+import type { Place } from '../yaml/source.js';
+import type { MapNode } from '../yaml/tree.js';
 import { nodeAt } from '../yaml/tree.js';
+import type { BuildContext } from './context.js';
 
 const INTERNAL = 'internal.config.kubernetes.io/';
 
@@ -35,6 +38,28 @@ export function adoptToolNotes(resource: Resource): void {
   });
   resource.prefixes = note('prefixes');
   resource.suffixes = note('suffixes');
-  resource.wantsHash = note('needsHashSuffix')[0] === 'enabled';
+  adoptHashNote(resource, doc);
   resource.fromHelm = note('helm-generated')[0] === 'true';
+}
+
+/** People write this note by hand, in an object or in a patch, to turn the hash on or off. */
+export function adoptHashNote(resource: Resource, doc: MapNode): void {
+  const note = pairValue(doc, 'annotations', `${INTERNAL}needsHashSuffix`);
+  if (note !== undefined) resource.wantsHash = note === 'enabled';
+}
+
+/** For a step that replaces all of an object's annotations, and with them all that kustomize knows about it. */
+export function loseToolNotes(build: BuildContext, resource: Resource, place: Place): void {
+  const { id, wantsHash, earlierIds } = resource;
+  if (wantsHash || earlierIds.some(({ name }) => name !== id.name)) {
+    const lost = wantsHash ? 'gets no hash' : 'is no longer found by its earlier names';
+    const message = `all annotations are replaced, so ${showIdentity(id)} ${lost}, as in kustomize`;
+    build.warn({ code: 'skipped', message, place, hint: 'Set or remove the annotations one by one.' });
+  }
+  resource.forgetOrigin();
+  resource.earlierIds = [];
+  resource.prefixes = [];
+  resource.suffixes = [];
+  resource.wantsHash = false;
+  resource.fromHelm = false;
 }

@@ -1,4 +1,5 @@
-import { type MapNode, mapNode, type Node, nodeAt, Scalar, stringNode, textOf } from '../yaml/tree.js';
+import { type MapNode, mapNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
+import { rewrittenAsText } from './typing.js';
 
 export type PairsField = 'labels' | 'annotations';
 
@@ -21,17 +22,12 @@ export function setAt(map: MapNode, keys: readonly string[], value: Node | undef
   return value ? map.set(key, setAt(mapNode([], value), rest, value)) : map;
 }
 
-export function asString(node: Node): Scalar {
-  if (node.kind !== 'scalar') return stringNode('', node);
-  if (node.type === 'string') return node;
-  return new Scalar(node.text, 'string', node.style, node.source, node.offset, 'quoted', node.links);
-}
-
-/** Makes every label or annotation a string, and drops the field when it holds none. */
+/** Sets every label or annotation anew as a string, which parts it from its twins. A field that holds none leaves. */
 export function withStringPairs(doc: MapNode, field: PairsField): MapNode {
   const pairs = nodeAt(doc, 'metadata', field);
   if (!pairs) return doc;
-  return setAt(doc, ['metadata', field], pairs.kind === 'map' && pairs.keys.length ? pairs.map(asString) : undefined);
+  const isFilled = pairs.kind === 'map' && pairs.keys.length > 0;
+  return setAt(doc, ['metadata', field], isFilled ? pairs.map(rewrittenAsText) : undefined);
 }
 
 export const LOCAL_CONFIG = 'config.kubernetes.io/local-config';

@@ -1,5 +1,6 @@
 import type { Place } from '../yaml/source.js';
 import { type MapNode, mapScalars, type Node, Scalar, type Typing } from '../yaml/tree.js';
+import type { PairsField } from './metadata.js';
 
 /** A string in place of an old value, whose quotes stay. */
 export function overwrite(old: Node | undefined, text: string, place: Place, typing: Typing = 'typed'): Scalar {
@@ -15,48 +16,44 @@ export function overwrite(old: Node | undefined, text: string, place: Place, typ
  * the same. Here such twins are one Scalar that stands in several places.
  */
 export class Twins {
-  readonly #shared = new Set<Scalar>();
+  readonly #shared = new Map<Scalar, PairsField>();
   readonly #written = new Map<Scalar, Scalar>();
 
-  share(scalar: Scalar): Scalar {
-    this.#shared.add(scalar);
+  share(scalar: Scalar, field: PairsField): Scalar {
+    this.#shared.set(scalar, field);
     return scalar;
-  }
-
-  has(scalar: Scalar): boolean {
-    return this.#shared.has(scalar);
   }
 
   /** The scalar as a value of its own. */
   detach(scalar: Scalar): Scalar {
-    const { text, type, style, source, offset, typing, links } = scalar;
-    return this.#shared.has(scalar) ? new Scalar(text, type, style, source, offset, typing, links) : scalar;
+    return this.#shared.has(scalar) ? copyOf(scalar, scalar.links) : scalar;
   }
 
-  /** Notes a write in the object at hand, and gives back the new value. */
-  note(old: Node | undefined, next: Scalar): Scalar {
-    if (old?.kind === 'scalar' && old !== next && this.#shared.has(old)) this.#written.set(old, next);
-    return next;
+  /** What to put in the place of an old value. A twin stays, and takes the last of its writes in `settle`. */
+  write<Old extends Scalar | undefined>(old: Old, change: (current: Old) => Scalar): Scalar {
+    if (!old || !this.#shared.has(old)) return change(old);
+    this.#written.set(old, change((this.#written.get(old) ?? old) as Old));
+    return old;
   }
 
-  /** Carries the noted writes over to their twins. */
+  /** Ends the writes to one object. */
   settle(doc: MapNode): MapNode {
     if (this.#written.size === 0) return doc;
     const heirs = new Map<Scalar, Scalar>();
-    const settled = mapScalars(doc, (scalar) => {
-      const next = this.#written.get(scalar);
-      if (!next) return scalar;
-      // Twins stand in selectors and labels, which never follow a name.
-      const heir = next.links ? (heirs.get(next) ?? withoutLinks(next)) : next;
-      heirs.set(next, heir);
-      return this.share(heir);
-    });
+    for (const [old, next] of this.#written) {
+      const field = this.#shared.get(old) as PairsField;
+      // Labels stand in selectors, which never follow a name.
+      if (next !== old) heirs.set(old, this.share(copyOf(next, field === 'labels' ? undefined : next.links), field));
+    }
     this.#written.clear();
-    return settled;
+    return mapScalars(doc, (scalar) => heirs.get(scalar) ?? scalar);
   }
 }
 
+function copyOf({ text, type, style, source, offset, typing }: Scalar, links: Scalar['links']): Scalar {
+  return new Scalar(text, type, style, source, offset, typing, links);
+}
+
 export function withoutLinks(scalar: Scalar): Scalar {
-  const { text, type, style, source, offset, typing, links } = scalar;
-  return links ? new Scalar(text, type, style, source, offset, typing) : scalar;
+  return scalar.links ? copyOf(scalar, undefined) : scalar;
 }

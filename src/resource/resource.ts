@@ -1,9 +1,9 @@
 import type { Place } from '../yaml/source.js';
-import { type MapNode, nodeAt, textOf } from '../yaml/tree.js';
+import { type MapNode, mapNode, nodeAt, textOf } from '../yaml/tree.js';
 import type { Cause, Revision } from './history.js';
 import type { Home } from './home.js';
 import { type Identity, spaceOf, splitApiVersion } from './identity.js';
-import { isLocal } from './metadata.js';
+import { isLocal, setAt } from './metadata.js';
 import type { Origin, Transformations } from './origin.js';
 import type { Catalog } from './schema/catalog.js';
 
@@ -73,6 +73,13 @@ export class Resource {
     return this.#doc;
   }
 
+  /** kustomize keeps its notes on an object in the annotations, so steps have come to rely on that map being there. */
+  get docWithAnnotations(): MapNode {
+    const hasNotes = this.earlierIds.length > 0 || this.generated || this.fromHelm || this.origin !== undefined;
+    if (!hasNotes || nodeAt(this.#doc, 'metadata', 'annotations')?.kind === 'map') return this.#doc;
+    return setAt(this.#doc, ['metadata', 'annotations'], mapNode([], this.place));
+  }
+
   get id(): Identity {
     return this.#id;
   }
@@ -97,6 +104,12 @@ export class Resource {
   /** Keeps the current identity as an earlier one, before a step that may change it. */
   remember(): void {
     this.earlierIds = [...this.earlierIds, { ...this.#id, namespace: this.#id.space }];
+  }
+
+  /** kustomize keeps these in the annotations, and loses them to any patch that replaces those. */
+  forgetOrigin(): void {
+    this.origin = undefined;
+    this.transformations = undefined;
   }
 
   /** A member of a set is revised through ResourceSet.update, which keeps the indexes right. */

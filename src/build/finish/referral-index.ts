@@ -74,14 +74,19 @@ class Pool {
 export class ReferralIndex {
   readonly #byName = new Map<string, Resource[]>();
   readonly #groups = new Map<string, Map<string, Resource[]>>();
-  /** The namespaces in which objects are now, by the one in which they began. */
-  readonly #moves = new Map<string, Set<string>>();
+  /** The namespaces in which objects are now, really and as written, by the one in which they began. */
+  readonly #moves = new Map<string, { spaces: Set<string>; written: Set<string> }>();
   readonly #pools = new Map<string, Pool>();
 
   constructor(resources: Iterable<Resource>) {
     for (const resource of resources) {
       for (const name of new Set(resource.earlierIds.map((id) => id.name))) addTo(this.#byName, name, resource);
-      remembered(this.#moves, resource.originalId.space, () => new Set()).add(resource.id.space);
+      const moves = remembered(this.#moves, resource.originalId.space, () => ({
+        spaces: new Set<string>(),
+        written: new Set<string>(),
+      }));
+      moves.spaces.add(resource.id.space);
+      moves.written.add(resource.id.namespace);
     }
   }
 
@@ -101,7 +106,8 @@ export class ReferralIndex {
     const visible = space === CLUSTER ? undefined : [...new Set([CLUSTER, space, ...guestSpaces])];
     // A spelt-out namespace is the one in which objects began, if any did, and otherwise the one in which they are.
     const moved = namespace === undefined ? undefined : this.#moves.get(namespace);
-    const stage = moved && (!visible || visible.some((one) => moved.has(one))) ? 'originalId' : 'id';
+    const began = moved && (!visible || moved.spaces.has(space) || guestSpaces.some((one) => moved.written.has(one)));
+    const stage = began ? 'originalId' : 'id';
     const nearby = visible
       ? visible.flatMap((one) => this.#inSpace(name, 'id', one))
       : namespace === undefined

@@ -88,15 +88,16 @@ export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, c
     if (value) unused.delete(name);
     return value;
   };
-  const fill = (node: Node): Node => {
-    if (node.kind !== 'scalar' || (node.type !== 'string' && node.typing !== 'loose')) return node;
+  const fillScalar = (node: Scalar): Scalar => {
+    if (node.type !== 'string' && node.typing !== 'loose') return node;
     const whole = /^\$\(([^)]*)\)$/.exec(node.text);
     const value = whole ? use(whole[1] as string) : undefined;
     const text = value?.text ?? expand(node.text, (name) => use(name)?.text);
     if (text === node.text && node.type === 'string') return node;
     const { source, offset } = value ?? node;
-    return build.twins.note(node, new Scalar(text, value?.type ?? 'string', node.style, source, offset, 'typed'));
+    return new Scalar(text, value?.type ?? 'string', node.style, source, offset, 'typed');
   };
+  const fill = (node: Node): Node => (node.kind === 'scalar' ? build.twins.write(node, fillScalar) : node);
   const fillField = (node: Node | undefined): Node | undefined => {
     const wrong =
       node?.kind === 'list'

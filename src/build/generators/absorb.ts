@@ -1,10 +1,11 @@
 import { hintForMissing, showAll } from '../../resource/describe.js';
 import { showIdentity } from '../../resource/identity.js';
 import { areCopies, ownCopies } from '../../resource/local-copies.js';
-import { asString, isLocal, setAt } from '../../resource/metadata.js';
+import { isLocal, setAt } from '../../resource/metadata.js';
 import type { Origin } from '../../resource/origin.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
+import { isWrittenNull, rewrittenAsText } from '../../resource/typing.js';
 import { sameValue } from '../../yaml/equal.js';
 import { KustardError } from '../../yaml/error.js';
 import { type Place, showPlace } from '../../yaml/source.js';
@@ -68,13 +69,17 @@ function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
   for (const field of ['name', 'namespace', 'labels', 'annotations']) {
     const [was, is] = [nodeAt(old, 'metadata', field), nodeAt(fresh, 'metadata', field)];
     const isPairs = field === 'labels' || field === 'annotations';
-    doc = setAt(doc, ['metadata', field], isPairs ? mergePairs(was, is, asString) : isNull(was) ? undefined : was);
+    doc = setAt(
+      doc,
+      ['metadata', field],
+      isPairs ? mergePairs(was, is, rewrittenAsText) : isNull(was) ? undefined : was,
+    );
   }
   return doc;
 }
 
 function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, place: Place): MapNode {
-  const toText = (node: Node): Node => (isNull(node) ? stringNode('', node) : asString(node));
+  const toText = (node: Node): Node => rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
   let doc = fresh;
   for (const field of ['data', 'binaryData'])
     doc = setAt(doc, [field], mergePairs(old.get(field), fresh.get(field), toText));

@@ -1,4 +1,5 @@
 import { identityOf } from '../../resource/resource.js';
+import { typingOfText } from '../../resource/typing.js';
 import { KustardError } from '../../yaml/error.js';
 import type { Place } from '../../yaml/source.js';
 import { didYouMean } from '../../yaml/suggest.js';
@@ -33,7 +34,7 @@ function encoded(datum: Datum): Scalar {
 /** The quotes of an env value or a literal are for looks alone. */
 function asValue({ text, style, source, offset }: Scalar): Scalar {
   const lines = text.includes('\n');
-  return new Scalar(text, 'string', lines ? 'literal' : style, source, offset, lines ? 'quoted' : 'typed');
+  return new Scalar(text, 'string', lines ? 'literal' : style, source, offset, lines ? 'quoted' : typingOfText(text));
 }
 
 function mapEntry(key: string, entries: Entries, place: Place): Entries {

@@ -1,9 +1,9 @@
+import { truthOf } from '../../resource/typing.js';
 import { KustardError } from '../../yaml/error.js';
 import { canonicalText } from '../../yaml/scalars.js';
 import type { Place } from '../../yaml/source.js';
 import { didYouMean } from '../../yaml/suggest.js';
 import { isNull, type MapNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
-import { truthOf } from '../retype.js';
 
 /** What to do about a field that is not known: kustomize refuses it in some files and passes over it in others. */
 export type OnUnknown = (error: KustardError) => void;

@@ -2,6 +2,7 @@ import { hintForMissing, showAll } from '../../resource/describe.js';
 import { showIdentity, typeKey } from '../../resource/identity.js';
 import { areCopies, ownCopies } from '../../resource/local-copies.js';
 import type { MergeContext } from '../../resource/merge/context.js';
+import { directiveOf } from '../../resource/merge/directive.js';
 import { strategicMerge } from '../../resource/merge/strategic-merge.js';
 import { setAt, withStringPairs } from '../../resource/metadata.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
@@ -11,6 +12,7 @@ import type { Place } from '../../yaml/source.js';
 import { isNull, type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 import type { Scope } from '../scope.js';
 import { optsOut, substitute } from '../substitute.js';
+import { adoptHashNote, loseToolNotes } from '../tool-notes.js';
 
 export interface MergeOptions {
   readonly place: Place;
@@ -72,6 +74,13 @@ function mergeContext({ build, settings }: Scope, target: Resource): MergeContex
   };
 }
 
+function replacesAnnotations(patch: MapNode): boolean {
+  const maps = [patch.get('metadata'), nodeAt(patch, 'metadata', 'annotations')];
+  return (
+    directiveOf(patch) !== 'replace' && maps.some((map) => isNull(map) || (directiveOf(map) ?? 'merge') !== 'merge')
+  );
+}
+
 export function applyMergePatch(
   scope: Scope,
   set: ResourceSet,
@@ -88,11 +97,14 @@ export function applyMergePatch(
     const filled = settings.substitute && !optsOut(written) && !optsOut(doc) ? substitute(build, written) : written;
     const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;
     if (allows?.name || allows?.kind) target.remember();
-    let merged = strategicMerge(doc, patch, mergeContext(scope, target));
+    // The patch's own apiVersion has no say in how lists merge.
+    let merged = strategicMerge(doc, setAt(patch, ['apiVersion'], doc.get('apiVersion')), mergeContext(scope, target));
     if (!merged) {
       set.remove(target);
       continue;
     }
+    if (replacesAnnotations(patch)) loseToolNotes(build, target, patch);
+    adoptHashNote(target, patch);
     // These only say which object is meant, so they stay as they were.
     const kept = [['apiVersion'], ['metadata', 'namespace']];
     if (!allows?.kind) kept.push(['kind']);

@@ -1,10 +1,10 @@
 import type { PairsField } from '../../resource/metadata.js';
 import { overwrite } from '../../resource/overwrite.js';
 import { editFields, type FieldEdit, type FieldSpec, fieldSpec } from '../../resource/paths/field-spec.js';
+import { typingOfText } from '../../resource/typing.js';
 import { KustardError } from '../../yaml/error.js';
-import { isAmbiguous } from '../../yaml/scalars.js';
 import type { Place } from '../../yaml/source.js';
-import { isNull, type MapNode, mapNode, Scalar } from '../../yaml/tree.js';
+import { isNull, type MapNode, mapNode, type Node, Scalar } from '../../yaml/tree.js';
 import { type FieldConfig, mergeSpecs } from '../config/field-config.js';
 import { readFieldSpecs } from '../config/load.js';
 import type { Fields } from '../kustomization/fields.js';
@@ -39,8 +39,8 @@ export function addPairs(
   return (set) => {
     if (pairs.length === 0) return;
     const shared = pairs.map(([key, { text, style, source, offset }]) => {
-      const value = new Scalar(text, 'string', style, source, offset, typingOfNew(text));
-      return [key, specs.length > 1 ? twins.share(value) : value] as const;
+      const value = new Scalar(text, 'string', style, source, offset, typingOfText(text));
+      return [key, specs.length > 1 ? twins.share(value, field) : value] as const;
     });
     const whole = mapNode(shared, place);
     const add: FieldEdit = (node) => {
@@ -50,15 +50,24 @@ export function addPairs(
       if (node.kind !== 'map') throw new KustardError(`${field} cannot be added here, where no map stands`, node);
       return shared.reduce((map: MapNode, [key, value]) => {
         const old = map.get(key);
-        return map.set(key, old ? twins.note(old, overwrite(old, value.text, value)) : value);
+        const write = (current: Node): Scalar => overwrite(current, value.text, value);
+        return map.set(key, !old ? value : old.kind === 'scalar' ? twins.write(old, write) : write(old));
       }, node);
     };
     for (const resource of set) {
-      set.update(resource, twins.settle(editFields(resource.doc, resource.id, specs, true, add)), cause);
+      set.update(
+        resource,
+        twins.settle(
+          editFields(
+            field === 'annotations' ? resource.docWithAnnotations : resource.doc,
+            resource.id,
+            specs,
+            true,
+            add,
+          ),
+        ),
+        cause,
+      );
     }
   };
-}
-
-function typingOfNew(text: string): 'quoted' | 'typed' {
-  return text !== '' && isAmbiguous(text) ? 'quoted' : 'typed';
 }

@@ -37,8 +37,13 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
   const selector = entry.get('target') && readSelector(entry, 'target');
   const options = entry.child('options', ['allowNameChange', 'allowKindChange']);
   const allows = { name: options.flag('allowNameChange'), kind: options.flag('allowKindChange') };
+  const written = entry.scalar('patch');
+  // kustomize trims the text, so a block at its end loses the last line end.
+  const inline = scope.build.once(patchEntry, written, () =>
+    stringNode(written.text.trimEnd(), written, written.style),
+  );
   return async (set) => {
-    for (const documents of await readPatches(scope, entry.scalar('path'), entry.scalar('patch'), place)) {
+    for (const documents of await readPatches(scope, entry.scalar('path'), inline, place)) {
       const operations = operationsIn(scope, documents);
       const patches = operations ? [] : objectsIn(documents, scope.settings.compat);
       if (patches.length === 0 && !operations?.items.length) continue;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { overwrite } from '../../resource/overwrite.js';
+import { overwrite, type Twins } from '../../resource/overwrite.js';
 import { editMatches } from '../../resource/paths/edit-matches.js';
 import { splitPath } from '../../resource/paths/split.js';
 import { KustardError } from '../../yaml/error.js';
@@ -26,25 +26,26 @@ function insertIntoPath(path: string, position: number, part: string): string {
   return posix.join(path.startsWith('/') ? '/' : '', ...parts);
 }
 
-function writeValue(doc: MapNode, target: Target, value: Scalar): MapNode {
+function writeValue(doc: MapNode, target: Target, value: Scalar, twins: Twins): MapNode {
   const position = target.integer('filePathPosition');
   const refuse = (cause: string): never => {
     throw new KustardError(`cannot write ${target.text('fieldPath')}: ${cause}`, target.node);
   };
-  return editMatches(doc, {
+  const write = (old: Scalar | undefined): Scalar => {
+    const text = position > 0 ? insertIntoPath(textOf(old), position, value.text) : value.text;
+    if (old?.typing === 'quoted') return overwrite(old, text, value);
+    return new Scalar(text, resolvePlain(text), 'plain', value.source, value.offset, 'loose');
+  };
+  const { root } = editMatches(doc, {
     path: splitPath(target.text('fieldPath'), '/'),
     create: true,
     exact: true,
     place: value,
     refuse,
     belowScalar: () => refuse('a single value is in the way'),
-    write: (node) => {
-      const old = singleValue(node, 'the value');
-      const text = position > 0 ? insertIntoPath(textOf(old), position, value.text) : value.text;
-      if (old?.typing === 'quoted') return overwrite(old, text, value);
-      return new Scalar(text, resolvePlain(text), 'plain', value.source, value.offset, 'loose');
-    },
-  }).root as MapNode;
+    write: (node) => twins.write(singleValue(node, 'the value'), write),
+  });
+  return twins.settle(root as MapNode);
 }
 
 /** kustomize's ValueAddTransformer. Without a value, it writes the name of the kustomization's folder. */
@@ -66,7 +67,10 @@ export function addValue(scope: Scope, fields: Fields<(typeof VALUE_FIELDS)[numb
       if (target.integer('filePathPosition') < 0)
         throw new KustardError('filePathPosition cannot be negative', target.node);
       for (const resource of readSelector(target, 'selector').select(set)) {
-        const doc = path === 'metadata/namespace' ? toNamespace(resource) : writeValue(resource.doc, target, value);
+        const doc =
+          path === 'metadata/namespace'
+            ? toNamespace(resource)
+            : writeValue(resource.doc, target, value, scope.build.twins);
         set.update(resource, doc, { step: 'value', place: target.node });
       }
     }

@@ -1,6 +1,7 @@
 import { KustardError } from '../../yaml/error.js';
 import { didYouMean } from '../../yaml/suggest.js';
 import { type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import type { MergeContext } from './context.js';
 
 export const DIRECTIVE = '$patch';
 const DIRECTIVES = ['merge', 'replace', 'delete'] as const;
@@ -18,4 +19,9 @@ export function directiveOf(patch: Node | undefined): Directive | undefined {
 /** An item with nothing but `$patch` speaks for its whole list. */
 export function isListDirective(item: Node): boolean {
   return item.kind === 'map' && item.keys.length === 1 && item.keys[0] === DIRECTIVE;
+}
+
+/** kustomize sees a list's directive only in a list that the object has, and only before any item's own. */
+export function warnOfStrayDirective(item: Node | undefined, context: MergeContext): void {
+  if (item) context.warn('kept', 'kustomize would take this directive for an item, and print it or drop others', item);
 }

@@ -1,10 +1,11 @@
 import { KustardError } from '../../yaml/error.js';
-import { isAmbiguous } from '../../yaml/scalars.js';
 import { showPlace } from '../../yaml/source.js';
-import { isNull, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
+import { isNull, itemsOf, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
+import { compareText } from '../order.js';
 import type { Shape } from '../schema/shape.js';
+import { isWrittenNull, typingOfText } from '../typing.js';
 import type { MergeContext, MergeValue } from './context.js';
-import { DIRECTIVE, directiveOf } from './directive.js';
+import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeList } from './merge-list.js';
 
 const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
@@ -17,7 +18,7 @@ const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
 export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeContext): MapNode | undefined {
   const merge: MergeValue = (found, change, shape, field) => {
     if (isNull(change)) return undefined;
-    const value = isNull(found) ? undefined : found;
+    const value = isWrittenNull(found) ? undefined : found;
     const either = value ?? change;
     if (!either) return (found as Scalar).text ? found : undefined;
     if (change && change.kind !== either.kind) {
@@ -34,13 +35,9 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
   };
 
   function mergeScalar(value: Scalar | undefined, change: Scalar | undefined): Scalar {
-    if (!change) return settled(value as Scalar);
-    // A value in quotes makes a string of whatever is written over it.
-    const typing = value ? (value.typing === 'quoted' ? 'quoted' : 'typed') : change.typing;
-    const type = typing === 'quoted' ? 'string' : change.type;
-    const same = typing === change.typing && type === change.type && !(value && context.twins.has(value));
-    const next = same ? change : new Scalar(change.text, type, change.style, change.source, change.offset, typing);
-    return context.twins.note(value, next);
+    if (!value) return settled(change as Scalar);
+    if (change) return context.twins.write(value, (current) => overwritten(current, change));
+    return settled(value) === value ? value : context.twins.write(value, settled);
   }
 
   function mergeMap(
@@ -54,22 +51,29 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     const changes = change?.delete(DIRECTIVE);
     // An object inside another one merges by its own type.
     const shape = known ?? typeShape(found) ?? typeShape(change);
-    const pending = changes && new Map(changes.entries());
+    const mergeField = (key: string, before: Node | undefined, after: Node | undefined): Node | undefined => {
+      const nested = (before ?? after)?.kind !== 'scalar' || (after && after.kind !== 'scalar');
+      const inner = nested ? shape?.field(key) : undefined;
+      if (value && inner?.mergeKeys && before?.kind !== 'list')
+        warnOfStrayDirective(itemsOf(after).find(isListDirective), context);
+      return merge(before, after, inner, key);
+    };
+    const old = changes && new Map(value?.entries());
+    // In kustomize's order, which decides the write that twins keep.
+    const sorted = changes?.entries().sort(([a], [b]) => compareText(a, b));
+    const patched = sorted && new Map(sorted.map(([key, node]) => [key, mergeField(key, old?.get(key), node)]));
     const keys: string[] = [];
     const values: Node[] = [];
     let changed = !value;
     const put = (key: string, before: Node | undefined): void => {
-      const patched = pending?.get(key);
-      const nested = (before ?? patched)?.kind !== 'scalar' || patched?.kind === 'list' || patched?.kind === 'map';
-      const after = merge(before, patched, nested ? shape?.field(key) : undefined, key);
-      pending?.delete(key);
+      const after = patched?.has(key) ? patched.get(key) : mergeField(key, before, undefined);
       changed ||= after !== before;
       if (!after) return;
       keys.push(key);
       values.push(after);
     };
     for (const [index, key] of value?.keys.entries() ?? []) put(key, value?.values[index]);
-    for (const key of pending?.keys() ?? []) put(key, undefined);
+    for (const key of changes?.keys ?? []) if (!old?.has(key)) put(key, undefined);
     if (!changed) return value;
     return ((value?.keys.length || !changes ? value : changes) as MapNode).withEntries(keys, values);
   }
@@ -79,12 +83,26 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     return kind ? context.shapeOf(`${textOf(map?.get('apiVersion'))} ${kind}`) : undefined;
   }
 
+  if (directiveOf(patch) === 'replace') {
+    const hint = 'Put the directive into spec, or into each map that is to be replaced.';
+    context.warn('skipped', 'a patch with $patch: replace at its top changes nothing, as in kustomize', patch, hint);
+    return doc;
+  }
   const merged = mergeMap(doc, patch, undefined) as MapNode | undefined;
   return merged && context.twins.settle(merged);
 }
 
-/** In kustomize, a patch puts quotes around a value that a replacement created and that looks like no string. */
+/** A value in quotes makes a string of whatever is written over it. */
+function overwritten(value: Scalar, change: Scalar): Scalar {
+  const typing = value.typing === 'quoted' ? 'quoted' : 'typed';
+  const type = typing === 'quoted' ? 'string' : change.type;
+  if (typing === change.typing && type === change.type) return change;
+  return new Scalar(change.text, type, change.style, change.source, change.offset, typing);
+}
+
+/** In kustomize, a patch puts quotes around each text in the object that looks like something else. */
 function settled(value: Scalar): Scalar {
-  if (value.typing !== 'loose' || value.type === 'timestamp' || !value.text || !isAmbiguous(value.text)) return value;
+  const isBareText = value.typing === 'loose' || (value.typing === 'typed' && value.type === 'string');
+  if (!isBareText || typingOfText(value.text) !== 'quoted') return value;
   return new Scalar(value.text, 'string', value.style, value.source, value.offset, 'quoted', value.links);
 }

@@ -5,7 +5,7 @@ import { KustardError } from '../../../yaml/error.js';
 import { writeJson } from '../../../yaml/json.js';
 import { readDocuments } from '../../../yaml/read.js';
 import { isAmbiguous } from '../../../yaml/scalars.js';
-import { mapScalars, type NameLink, type Node, Scalar } from '../../../yaml/tree.js';
+import { mapScalars, type NameLink, type Node, Scalar, stringNode } from '../../../yaml/tree.js';
 import { readOptions } from '../../read-file.js';
 import { datesAsTimestamps } from '../../retype.js';
 import type { Scope } from '../../scope.js';
@@ -73,29 +73,41 @@ export function writeEmbedded(
   const [document, second] = parse(scope, text, refuse);
   if (!document || document.kind === 'scalar')
     return refuse('a single value is in the way, which is no JSON or YAML map or list');
+  const skip = (what: string): void =>
+    build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place });
+  let misfit: Scalar | undefined;
   const { root, matches } = editMatches(document, {
     path: rest,
     create,
     place: path.place,
     refuse,
     read: (scalar) => standIns.reveal(scalar.text).text,
-    belowScalar: () => refuse('the path goes on below a single value in the embedded text'),
+    belowScalar: (inner, below) => {
+      // This refuses a path that the inner text lacks.
+      writeEmbedded(scope, inner, { rest: below, path, create, value, refuse });
+      skip('a path cannot write into text that is embedded in embedded text, and changes nothing');
+      return inner;
+    },
     write: (old) => {
-      if (hidden.kind !== 'scalar' || (old && old.kind !== 'scalar'))
-        return old?.kind === 'scalar' ? refuse(`a ${hidden.kind} cannot replace a single value`) : hidden;
-      const looks = new Scalar(
-        hidden.text,
-        'string',
-        hidden === value ? 'plain' : hidden.style,
-        hidden.source,
-        hidden.offset,
-      );
-      const copy = copyInto(old, hidden, looks, true);
-      return copy.fits ? copy.value : refuse(`the value is not of the embedded field's type, ${old?.type}`);
+      if (old ? old.kind !== 'scalar' : hidden.kind !== 'scalar') return mapScalars(hidden, withTrueQuotes);
+      if (hidden.kind !== 'scalar') skip(`a ${hidden.kind} cannot replace a single value, which is emptied`);
+      const source =
+        hidden.kind === 'scalar' && hidden !== value
+          ? hidden
+          : stringNode(hidden.kind === 'scalar' ? hidden.text : '', hidden);
+      const copy = copyInto(old as Scalar | undefined, source, source, true);
+      if (!copy.fits) misfit = old as Scalar;
+      return copy.value;
     },
   });
   if (matches === 0) return refuse('the embedded text has no such field');
   const isJson = /^\s*[[{]/.test(text) && !second;
+  if (misfit) {
+    skip(
+      `the value is not of the embedded field's type, and ${isJson ? 'is not written' : `is written with !!${misfit.type} before it`}`,
+    );
+    if (isJson) return holder;
+  }
   const indent = text.includes('\n') && text.includes('  ') ? '  ' : undefined;
   const printed = isJson
     ? writeJson(datesAsTimestamps(root), { sortKeys: true, goEscapes: true, indent })
@@ -107,6 +119,13 @@ export function writeEmbedded(
       place: path.place,
     });
   return standIns.reveal(printed);
+}
+
+/** The printed text feeds hashes, so a value has the quotes that kustomize gives it, not those that it keeps for looks. */
+function withTrueQuotes(scalar: Scalar): Scalar {
+  const { text, type, style, source, offset, typing } = scalar;
+  if ((typing === 'quoted') === (style !== 'plain')) return scalar;
+  return new Scalar(text, type, typing === 'quoted' ? 'double' : 'plain', source, offset, typing);
 }
 
 function parse(scope: Scope, text: string, refuse: (cause: string) => never): readonly Node[] {

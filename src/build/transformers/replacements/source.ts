@@ -4,11 +4,12 @@ import { areCopies, ownCopies } from '../../../resource/local-copies.js';
 import { lookup } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
+import { isWrittenNull } from '../../../resource/typing.js';
 import { sameValue } from '../../../yaml/equal.js';
 import { KustardError } from '../../../yaml/error.js';
 import { resolvePlain } from '../../../yaml/scalars.js';
 import { didYouMean } from '../../../yaml/suggest.js';
-import { isNull, type Node, nodeAt, Scalar } from '../../../yaml/tree.js';
+import { type Node, nodeAt, Scalar } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope.js';
 import { partRange, sliceLinked } from './linked-text.js';
 import type { SourceSpec } from './read.js';
@@ -23,7 +24,7 @@ export function findSource(scope: Scope, set: ResourceSet, source: SourceSpec): 
     resource.everHad(
       (id) =>
         (!wanted.name || wanted.name === id.name) &&
-        (!wanted.namespace || wanted.namespace === id.space) &&
+        (!wanted.namespace || wanted.namespace === (id.namespace || 'default')) &&
         fitsGvk(id, wanted),
     ),
   );
@@ -57,7 +58,11 @@ function agree(a: Node, b: Node): boolean {
 export function readSource(scope: Scope, resource: Resource, { path, options, place }: SourceSpec): Node {
   const node = lookup(resource.doc, path.parts);
   const isEmpty =
-    node?.kind === 'map' ? node.keys.length === 0 : node?.kind === 'list' ? node.items.length === 0 : isNull(node);
+    node?.kind === 'map'
+      ? node.keys.length === 0
+      : node?.kind === 'list'
+        ? node.items.length === 0
+        : isWrittenNull(node);
   if (!node || isEmpty) {
     const parent = lookup(resource.doc, path.parts.slice(0, -1));
     const hint = parent?.kind === 'map' ? didYouMean(path.parts.at(-1) ?? '', parent.keys) : undefined;

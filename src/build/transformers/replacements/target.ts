@@ -5,8 +5,9 @@ import { lookup, replaceAt } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import { KustardError } from '../../../yaml/error.js';
 import { didYouMean } from '../../../yaml/suggest.js';
-import { isNull, type MapNode, mapScalars, type Node, Scalar, stringNode } from '../../../yaml/tree.js';
+import { isNull, type MapNode, mapScalars, type Node, nodeAt, Scalar, stringNode } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope.js';
+import { loseToolNotes } from '../../tool-notes.js';
 import { writeEmbedded } from './embedded.js';
 import { replacePart } from './linked-text.js';
 import type { FieldOptions, FieldPath } from './read.js';
@@ -96,16 +97,22 @@ class FieldWrite {
     if (replacesWhole) return options.delimiter ? this.#refuse('a delimiter needs text, not a map or a list') : value;
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
     const source = value.kind === 'scalar' ? value : stringNode('', value);
-    const was = old as Scalar | undefined;
-    const part = source.type === 'null' && options.delimiter ? { text: '' } : source;
-    const text = options.delimiter ? replacePart(was ?? { text: '' }, options.delimiter, options.index, part) : source;
+    return build.twins.write(old as Scalar | undefined, (was) => this.#copy(source, was));
+  }
+
+  #copy(source: Scalar, was: Scalar | undefined): Scalar {
+    const { build } = this.scope;
+    const { options, path } = this;
+    const text = options.delimiter
+      ? replacePart(was ?? { text: '' }, options.delimiter, options.index, source)
+      : source;
     const { value: next, fits } = copyInto(was, text, source, this.scope.settings.compat);
     if (!fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
       const cause =
         was?.type === 'null' ? 'the field is null' : `the field's type is ${was?.type}, and the value's is not`;
       build.misfits.set(next, this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.'));
     }
-    return build.twins.note(old, next);
+    return next;
   }
 
   #skip(what: string): void {
@@ -135,5 +142,8 @@ export function writeField(
   const written = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
   // A copy of a twin is a value of its own.
   const own = mapScalars(written, (scalar) => scope.build.twins.detach(scalar));
-  return scope.build.twins.settle(new FieldWrite(scope, target, path, options, own).apply(target.doc));
+  const isAllAnnotations = path.parts.join('/') === 'metadata/annotations';
+  const doc = isAllAnnotations ? target.docWithAnnotations : target.doc;
+  if (isAllAnnotations && value !== nodeAt(doc, ...path.parts)) loseToolNotes(scope.build, target, path.place);
+  return scope.build.twins.settle(new FieldWrite(scope, target, path, options, own).apply(doc));
 }
