@@ -1,0 +1,229 @@
+import { describe, expect, test } from 'vitest';
+import { apply, containerOf, deployment, inline, object, podOf, render, replace } from '../support/engine.js';
+
+// The smallest form of each difference that was found. Each value is kustomize 5.8.1's, unless a warning says kept.
+
+const compat = { settings: { compat: true } };
+const configMap = (rest = {}) => object('ConfigMap', 'conf', rest);
+const widget = (rest = {}) => object('Widget', 'app', rest, 'example.com/v1');
+const patch = (value, target?) => ({ patch: typeof value === 'string' ? value : inline(value), target });
+const plugin = (kind, fields) => inline(object(kind, 'plugin', fields, 'builtin'));
+const give = (sourceValue, fieldPath, options = {}) => ({
+  sourceValue,
+  targets: [{ select: {}, fieldPaths: [fieldPath], options }],
+});
+const generated = (fields, literals = ['a=b']) =>
+  render({ './': { configMapGenerator: [{ name: 'conf', literals }], ...fields } }, compat);
+const layered = (objects, base, overlay) =>
+  render(
+    {
+      'base/app.yaml': objects,
+      'base/': { resources: ['app.yaml'], ...base },
+      './': { resources: ['base'], ...overlay },
+    },
+    compat,
+  );
+const CONFIG_MAP = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: conf}\n';
+
+describe('a label that was added in several places', () => {
+  const base = { commonLabels: { app: 'a' } };
+  const places = ({ objects: [{ metadata, spec }] }) =>
+    [metadata.labels, spec.selector.matchLabels, spec.template.metadata.labels].map(({ app }) => app);
+
+  test('is still one value after it was overwritten in all', async () => {
+    const labels = [{ pairs: { app: 'b' }, includeSelectors: true }, { pairs: { app: 'c' } }];
+    expect(places(await layered([deployment('web')], base, { labels }))).toEqual(['c', 'c', 'c']);
+  });
+
+  test('takes the write of a patch that comes last by the names of the fields', async () => {
+    const text = `
+spec: {template: {metadata: {labels: {app: c}}}}
+metadata: {name: web, labels: {app: b}}
+apiVersion: apps/v1
+kind: Deployment`;
+    expect(places(await layered([deployment('web')], base, { patches: [patch(text)] }))).toEqual(['c', 'c', 'c']);
+  });
+
+  test('takes a write of the ValueAddTransformer', async () => {
+    const transformers = [
+      plugin('ValueAddTransformer', { value: 'b', targets: [{ fieldPath: 'metadata/labels/app' }] }),
+    ];
+    expect(places(await layered([deployment('web')], base, { transformers }))).toEqual(['b', 'b', 'b']);
+  });
+});
+
+describe('an annotation that was added in several places', () => {
+  test('has its vars filled once for each', async () => {
+    const vars = [{ name: 'V', objref: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } }];
+    const { objects } = await apply([deployment('web')], { commonAnnotations: { a: '$$(V)' }, vars }, compat);
+    expect(objects[0].metadata.annotations).toEqual({ a: 'web' });
+  });
+
+  test('is two values under buildMetadata', async () => {
+    const { objects } = await apply([deployment('web')], {
+      commonAnnotations: { a: 'old' },
+      replacements: [give('new', 'metadata.annotations.a')],
+      buildMetadata: ['managedByLabel'],
+    });
+    expect([objects[0].metadata.annotations.a, objects[0].spec.template.metadata.annotations.a]).toEqual([
+      'new',
+      'old',
+    ]);
+  });
+});
+
+describe("the annotations hold kustomize's notes", () => {
+  test.each([null, { $patch: 'delete' }, { $patch: 'replace', a: 'b' }])(
+    'so that a patch with annotations: %j takes the hash away',
+    async (annotations) => {
+      const { names, warnings } = await generated({ patches: [patch(configMap({ metadata: { annotations } }))] });
+      expect(names).toEqual(['ConfigMap/conf']);
+      expect(warnings).toEqual([expect.stringMatching(/^skipped: .* gets no hash/)]);
+    },
+  );
+
+  test('so that a replacement of them all takes the hash away', async () => {
+    const { names } = await generated({ replacements: [replace({ fieldPath: 'data' }, {}, 'metadata.annotations')] });
+    expect(names).toEqual(['ConfigMap/conf']);
+  });
+
+  test('so that a patch can ask for a hash', async () => {
+    const annotations = { 'internal.config.kubernetes.io/needsHashSuffix': 'enabled' };
+    const { names } = await apply([configMap()], { patches: [patch(configMap({ metadata: { annotations } }))] });
+    expect(names).toEqual(['ConfigMap/conf-6ct58987ht']);
+  });
+
+  test('so that a JSON patch of them all becomes the origin, and leaves the hash', async () => {
+    const { objects } = await generated({
+      patches: [patch([{ op: 'add', path: '/metadata/annotations', value: {} }], { kind: 'ConfigMap' })],
+      buildMetadata: ['originAnnotations'],
+    });
+    expect(objects[0].metadata.name).toBe('conf-4h2mbtbbt6');
+    expect(objects[0].metadata.annotations['config.kubernetes.io/origin']).toContain('kind: PatchTransformer');
+  });
+
+  test('so that a field spec finds them without create', async () => {
+    const fields = { annotations: { a: 'b' }, fieldSpecs: [{ path: 'metadata/annotations' }] };
+    const { objects } = await generated({ transformers: [plugin('AnnotationsTransformer', fields)] });
+    expect(objects[0].metadata.annotations).toEqual({ a: 'b' });
+  });
+});
+
+describe('a strategic merge patch', () => {
+  test('that is inline loses the line end of its last block', async () => {
+    const { objects } = await apply([configMap()], { patches: [patch(`${CONFIG_MAP}data:\n  a: |\n    text\n`)] });
+    expect(objects[0].data).toEqual({ a: 'text' });
+  });
+
+  test('with $patch: replace at its top changes nothing, and warns', async () => {
+    const patches = [patch(configMap({ $patch: 'replace', data: { c: 'd' } }))];
+    const { objects, warnings } = await apply([configMap({ data: { a: 'b' } })], { patches });
+    expect(objects[0].data).toEqual({ a: 'b' });
+    expect(warnings).toEqual([expect.stringMatching(/^skipped: .*changes nothing/)]);
+  });
+
+  test("merges lists by its target's type, not by its own", async () => {
+    const spec = { template: { spec: { containers: [{ name: 'old' }] } } };
+    const { objects } = await apply([widget({ spec })], { patches: [patch(deployment('any'), { kind: 'Widget' })] });
+    expect(podOf(objects[0]).containers.map(({ name }) => name)).toEqual(['main']);
+  });
+
+  test('drops the empty items of a merged list', async () => {
+    const { objects } = await apply([deployment('web')], {
+      patches: [patch(deployment('web', {}, { volumes: [{}] }))],
+    });
+    expect(podOf(objects[0]).volumes).toEqual([]);
+  });
+
+  test('with an item that lacks its key warns that kustomize would drop it from an empty list', async () => {
+    const patches = [patch(deployment('web', {}, { volumes: [{ emptyDir: {} }] }))];
+    const { objects, warnings } = await apply([deployment('web', {}, { volumes: [] })], { patches });
+    expect(podOf(objects[0]).volumes).toEqual([{ emptyDir: {} }]);
+    expect(warnings).toEqual([expect.stringMatching(/^kept: .*lacks name/)]);
+  });
+
+  test('with a directive for a list that the object lacks warns that kustomize would print it', async () => {
+    const env = [{ $patch: 'replace' }, { name: 'A' }];
+    const { objects, warnings } = await apply([deployment('web')], { patches: [patch(deployment('web', { env }))] });
+    expect(containerOf(objects[0]).env).toEqual([{ name: 'A' }]);
+    expect(warnings).toEqual([expect.stringMatching(/^kept: .*directive/)]);
+  });
+});
+
+describe('a value keeps the quotes that kustomize gave it', () => {
+  test.each([
+    ['1', '0x1F', '0x1F'],
+    ['1', '2024-01-02', '2024-01-02'],
+    ['word', '0x1F', 31],
+  ])('in a generator: %s, patched with %s', async (literal, written, value) => {
+    const { objects } = await generated({ patches: [patch(`${CONFIG_MAP}data: {a: ${written}}`)] }, [`a=${literal}`]);
+    expect(objects[0].data).toEqual({ a: value });
+  });
+
+  test('in an earlier patch', async () => {
+    const patches = ['yes', '1e3'].map((written) => patch(`${CONFIG_MAP}data: {a: ${written}}`));
+    expect((await apply([configMap()], { patches }, compat)).objects[0].data).toEqual({ a: '1e3' });
+  });
+
+  test('when a patch passed over a field that a replacement made', async () => {
+    const base = { replacements: [give('~', 'data.a', { create: true })] };
+    expect((await layered([configMap()], base, { patches: [patch(CONFIG_MAP)] })).objects[0].data).toEqual({ a: '~' });
+  });
+});
+
+describe('a replacement', () => {
+  test('writes a tilde as a part', async () => {
+    const replacements = [give('~', 'data.a', { delimiter: '.' })];
+    expect((await apply([configMap({ data: { a: 'x.y' } })], { replacements })).objects[0].data).toEqual({ a: '~.y' });
+  });
+
+  test('finds a cluster-wide source in the namespace default', async () => {
+    const role = object('ClusterRole', 'reader', { copy: 'x' }, 'rbac.authorization.k8s.io/v1');
+    const { objects } = await apply([role], { replacements: [replace({ namespace: 'default' }, {}, 'copy')] });
+    expect(objects[0].copy).toBe('reader');
+  });
+
+  test('may put text into a number that a generator then merges', async () => {
+    const overlay = { configMapGenerator: [{ name: 'conf', behavior: 'merge' }] };
+    const { objects } = await layered(
+      [configMap({ data: { a: 1 } })],
+      { replacements: [give('text', 'data.a')] },
+      overlay,
+    );
+    expect(objects[0].data).toEqual({ a: 'text' });
+  });
+
+  test.each([
+    ['port: 80', 'port', 'port: !!int text'],
+    ['{"port": 80}', 'port', '{"port": 80}'],
+    ['inner: "port: 80"', 'inner.port', 'inner: "port: 80"'],
+  ])('warns when text does not reach %s', async (doc, path, after) => {
+    const replacements = [give('text', `data.doc.${path}`)];
+    const { objects, warnings } = await apply([configMap({ data: { doc } })], { replacements });
+    expect(objects[0].data.doc).toBe(after);
+    expect(warnings).toContainEqual(expect.stringMatching(/^skipped: /));
+  });
+
+  test("leaves a literal's quotes out of embedded text", async () => {
+    const replacements = [replace({ fieldPath: 'data.a' }, {}, 'data.doc.map')];
+    const { objects } = await generated({ replacements }, ["a='word'", 'doc=map: {}']);
+    expect(objects[0].data.doc).toBe('map: word');
+  });
+});
+
+test("a subject's namespace is a current one unless an object that the binding can see began there", async () => {
+  const subjects = [{ kind: 'ServiceAccount', name: 'db', namespace: 'default' }];
+  const binding = object(
+    'RoleBinding',
+    'web',
+    { metadata: { namespace: 'two' }, subjects },
+    'rbac.authorization.k8s.io/v1',
+  );
+  const { of } = await render({
+    'base/app.yaml': [object('ServiceAccount', 'db', { metadata: { namespace: 'two' } })],
+    'base/': { resources: ['app.yaml'], namespace: 'default', namePrefix: 'p-' },
+    'app.yaml': [binding, widget()],
+    './': { resources: ['base', 'app.yaml'] },
+  });
+  expect(of('RoleBinding').subjects[0].name).toBe('p-db');
+});
