@@ -71,11 +71,8 @@ function announceOption(name: OptionName, option: OptionDefinition, file: MapNod
 function currentItems(name: OptionName, current: Node | undefined): string[] {
   if (name === 'images') return itemsOf(current).flatMap((entry) => imageOverride(entry) ?? []);
   // Patches would apply twice, and a remote component's URL may hold a password.
-  if (name === 'components')
-    return itemsOf(current)
-      .map(textOf)
-      .filter((entry) => !looksRemote(entry));
-  return [];
+  const entries = name === 'components' ? itemsOf(current).map(textOf) : [];
+  return entries.filter((entry) => !looksRemote(entry) && !/[:@]/.test(entry));
 }
 
 function currentPairs(name: OptionName, current: Node | undefined): [string, string][] {

@@ -1,4 +1,5 @@
 import type { BuiltObject, Cause } from '../build/request.js';
+import { isDistinctive } from '../yaml/distinctive.js';
 import { type Place, showPlace } from '../yaml/source.js';
 import { type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
 import { scalarsIn, writesTo } from './history.js';
@@ -11,11 +12,6 @@ const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 const COPYING_STEPS: readonly Cause['step'][] = ['replacement', 'vars', 'function'];
 /** Shorter values turn up inside other text by chance. */
 const SHORTEST_PART = 4;
-
-/** Whether a value is hidden wherever it turns up. Hiding `admin` or `5432` everywhere would hide much, and tell it. */
-function isDistinctive(value: string): boolean {
-  return value.length >= 16 || (value.length >= 6 && /[a-z]/i.test(value) && /[^a-z./-]/i.test(value));
-}
 
 /**
  * Knows the values of the Secrets in some builds. In a traced build it also knows their earlier values, and the

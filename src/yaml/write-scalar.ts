@@ -70,7 +70,7 @@ function severalLines(text: string, style: ScalarStyle, margin: string): string 
   return breaks > 1 ? block + '\n'.repeat(breaks - 1) : block;
 }
 
-export function withoutFinalBreaks(text: string): string {
+function withoutFinalBreaks(text: string): string {
   let end = text.length;
   while (end > 0 && text.charCodeAt(end - 1) === 0x0a) end--;
   return text.slice(0, end);

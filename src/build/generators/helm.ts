@@ -76,6 +76,10 @@ async function findChart(scope: Scope, helm: Helm, entry: ChartEntry): Promise<F
   const home = posix.join(entry.chartHome.text || 'charts', version && repo ? `${name}-${version}` : '', name);
   const found = scope.folder.find(home);
   if (found.kind === 'folder') return { files: scope.folder.files, path: found.path, home, pulled: false };
+  if (name.includes('://')) {
+    const hint = 'Put the address in repo, and only the last part of it in name.';
+    throw new KustardError("a chart's name cannot be a URL", fields.place('name'), hint);
+  }
   if (!repo) {
     // This throws the usual error, with a suggestion, unless a file stands there.
     scope.folder.resolve(home, fields.place('name'));

@@ -159,5 +159,5 @@ function secretsIn(objects: readonly Sent[]): string[] {
       ...values(doc, 'stringData'),
       ...values(doc, 'data').flatMap((text) => [text, Buffer.from(text, 'base64').toString()]),
     ])
-    .flatMap((text) => text.split('\n'));
+    .flatMap((text) => text.split('\n').map((line) => line.trim()));
 }

@@ -11,13 +11,14 @@ import { snapshotTree } from '../cache/tree.js';
 import { type Environment, operatorEnvironment } from '../environment.js';
 import { discard } from '../leftovers.js';
 import { admit } from '../policy.js';
-import { complaint } from '../programs/complaint.js';
+import { complaint, SEARCHED } from '../programs/complaint.js';
 import { runProgram } from '../programs/run.js';
 import { findOnPath } from '../programs/supervise.js';
 import { once, type Session } from '../session.js';
 import { pullArguments, templateArguments } from './arguments.js';
 import { copyChart } from './copy.js';
 import { checkSchemas } from './schemas.js';
+import { likelySecrets, withoutQuotations } from './secrets.js';
 
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
 /** Where helm finds the operator's logins. Processes that differ in these do not share charts. */
@@ -30,7 +31,8 @@ interface Run {
   readonly failure: string;
   readonly cwd: string;
   readonly env: Environment;
-  readonly secrets?: readonly string[];
+  /** What to blank out of helm's complaint. It is asked for only after a failure. */
+  readonly secrets: () => readonly string[];
 }
 
 /** Runs helm, always in a scratch folder with a home of its own. The engine has checked that the operator allows it. */
@@ -62,7 +64,8 @@ export class HelmProgram {
       // A name template can call `env`.
       const env = options.plugin && release.nameTemplate ? { PATH: this.env.PATH ?? '' } : this.env;
       const failure = `helm cannot render ${release.chart.files.show(release.chart.path)}`;
-      return await this.run(templateArguments(release, './chart', valuesFiles, options), { failure, cwd, env });
+      const args = templateArguments(release, './chart', valuesFiles, options);
+      return await this.run(args, { failure, cwd, env, secrets: () => likelySecrets(release.values) });
     } finally {
       discard(cwd);
     }
@@ -72,13 +75,14 @@ export class HelmProgram {
     const { repo, name, version, logins } = chart;
     if (!/^\w[\w.+-]*(\/\w[\w.+-]*)*$/.test(name))
       throw new KustardError(`${JSON.stringify(name)} is not a chart's name`);
+    if (!repo.includes('://') || /^file:/i.test(repo)) {
+      const hint =
+        'It starts with https:// or oci://. For a chart in a folder, set helmGlobals.chartHome and leave out repo.';
+      throw new KustardError(`the repo of ${name} is not a chart repository`, undefined, hint);
+    }
     const [location = '', ...query] = repo.split('?');
     const url = `${location.replace(/\/$/, '')}/${name}`;
     const address = admit(url, this.session.options);
-    if (address.scheme === 'file' || !repo.includes('://')) {
-      const hint = 'For a chart in a folder, set helmGlobals.chartHome and leave out repo.';
-      throw new KustardError(`${showUrl(repo)} is not a chart repository`, undefined, hint);
-    }
     // A range may mean another chart tomorrow. What a request's own credentials fetched is kept from all others.
     const shareable = EXACT_VERSION.test(version) && !address.userInfo && query.length === 0 && !logins;
     const identity = LOGIN_VARIABLES.map((variable) => this.env[variable]);
@@ -92,7 +96,7 @@ export class HelmProgram {
       const pulled = join(cwd, 'pulled');
       mkdirSync(pulled);
       await this.session.showing(`Pulling ${showUrl(url)}`, () =>
-        this.run(pullArguments(chart, pulled), { failure, cwd, env, secrets: secretsOf(address) }),
+        this.run(pullArguments(chart, pulled), { failure, cwd, env, secrets: () => secretsOf(address) }),
       );
       // Helm may leave an empty folder named after the archive beside the chart.
       const folder = readdirSync(pulled).find((entry) => readdirSync(join(pulled, entry)).includes('Chart.yaml'));
@@ -116,7 +120,7 @@ export class HelmProgram {
     return file;
   }
 
-  private async run(args: readonly string[], { failure, cwd, env, secrets = [] }: Run): Promise<Buffer> {
+  private async run(args: readonly string[], { failure, cwd, env, secrets }: Run): Promise<Buffer> {
     const command = this.session.options.operator['helm-command'];
     const file = command.includes('/') ? resolve(command) : findOnPath(command, this.env.PATH);
     if (!file) {
@@ -135,12 +139,14 @@ export class HelmProgram {
     // Asking for the version costs as much as a small chart does, so it waits until something needs explaining.
     const { stdout } = await runProgram({ ...program, args: ['version', '--short'] }, this.session);
     const major = /(\d+)\.\d+/.exec(stdout.toString())?.[1];
-    const hint =
-      major && major !== '3' && major !== '4' ? `This is helm ${major}. kustard needs helm 3 or 4.` : undefined;
-    throw new KustardError(
-      `${failure}:\n${complaint(outcome.stderr, secrets, cwd) || outcome.failure}`,
-      undefined,
-      hint,
-    );
+    const said = complaint(withoutQuotations(outcome.stderr.slice(-SEARCHED)), secrets(), cwd) || outcome.failure;
+    throw new KustardError(`${failure}:\n${said}`, undefined, hintFor(said, major));
   }
+}
+
+function hintFor(said: string, major: string | undefined): string | undefined {
+  if (major && major !== '3' && major !== '4') return `This is helm ${major}. kustard needs helm 3 or 4.`;
+  const number = Number(/\bvalues-(\d+)\.yaml/.exec(said)?.[1]);
+  if (number === 1) return "values-1.yaml is the chart's valuesFile, or else its own values.yaml.";
+  return number ? `values-${number}.yaml is entry ${number - 1} of additionalValuesFiles.` : undefined;
 }

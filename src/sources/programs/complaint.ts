@@ -2,12 +2,15 @@ import { showUrl } from '../../build/host.js';
 
 const MOST_LINES = 12;
 const LONGEST_LINE = 500;
+/** How much of the end is searched for secrets. It is more than is shown, so that the cut falls outside that. */
+export const SEARCHED = 2 ** 18;
 /** Blanking out anything shorter would garble the text and hide nothing. */
 const SHORTEST_SECRET = 4;
 
 /** The end of what a failing program said, fit for a message: no credentials, control characters or scratch paths. */
 export function complaint(said: string, secrets: readonly string[], scratch?: string): string {
-  let text = scratch ? said.replaceAll(`${scratch}/`, '').replaceAll(scratch, '.') : said;
+  let text = said.slice(-SEARCHED);
+  if (scratch) text = text.replaceAll(`${scratch}/`, '').replaceAll(scratch, '.');
   for (const secret of secrets.toSorted((a, b) => b.length - a.length)) {
     if (secret.length >= SHORTEST_SECRET) text = text.replaceAll(secret, '***');
   }
