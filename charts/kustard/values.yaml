@@ -43,7 +43,7 @@ sidecar:
       memory: 256Mi
     limits:
       cpu: "2"
-      memory: 2Gi
+      memory: 3Gi
   env: []
   volumeMounts: []
   volumes: []
@@ -83,7 +83,7 @@ preview:
       memory: 256Mi
     limits:
       cpu: "2"
-      memory: 2Gi
+      memory: 3Gi
   env: []
   volumeMounts: []
   volumes: []

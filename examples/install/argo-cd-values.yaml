@@ -51,7 +51,7 @@ repoServer:
           memory: 256Mi
         limits:
           cpu: "2"
-          memory: 2Gi
+          memory: 3Gi
       securityContext:
         runAsNonRoot: true
         runAsUser: 999

@@ -55,7 +55,7 @@ spec:
               memory: 256Mi
             limits:
               cpu: "2"
-              memory: 2Gi
+              memory: 3Gi
           securityContext:
             runAsNonRoot: true
             runAsUser: 999
