@@ -2,7 +2,7 @@ import { looksRemote } from '../build/host.js';
 import { readKustomizationFile } from '../build/kustomization/locate.js';
 import { annotatedSettings, effectiveSettings } from '../build/kustomization/settings.js';
 import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../settings/table.js';
-import { KustardError } from '../yaml/error.js';
+import { unlessRefused } from '../yaml/error.js';
 import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
 import { field } from './fields.js';
@@ -37,15 +37,6 @@ export function announce(call: PluginCall): ParameterAnnouncement[] {
   ];
 }
 
-function unlessRefused<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof KustardError) return undefined;
-    throw error;
-  }
-}
-
 function announceSetting(name: string, setting: SettingDefinition, string: string): ParameterAnnouncement {
   const tooltip = setting.type === 'choice' ? `${setting.help} One of ${setting.choices.join(', ')}.` : setting.help;
   const itemType = setting.type === 'switch' ? 'boolean' : 'string';
@@ -61,13 +52,22 @@ function announceOption(name: OptionName, option: OptionDefinition, file: MapNod
     case 'text':
       return { ...common, collectionType: 'string', string: textOf(current) };
     case 'array':
-      return { ...common, collectionType: 'array', array: currentItems(name, current) };
-    case 'map':
-      return { ...common, collectionType: 'map', map: Object.fromEntries(currentPairs(name, current)) };
+      return { ...common, collectionType: 'array', array: currentItems(name, current).filter(comesBackAsItIs) };
+    case 'map': {
+      const pairs = currentPairs(name, current).filter((pair) => pair.every(comesBackAsItIs));
+      return { ...common, collectionType: 'map', map: Object.fromEntries(pairs) };
+    }
   }
 }
 
-/** The UI sends an announced value back when a person adds to it, so sending it back must change nothing. */
+/**
+ * The UI sends an announced value back when a person adds to it, so sending it back must change nothing. A parameter
+ * loses its enclosing quotes, and has its variables expanded without those of `substitute`.
+ */
+function comesBackAsItIs(text: string): boolean {
+  return !/\$|^".*"$/s.test(text);
+}
+
 function currentItems(name: OptionName, current: Node | undefined): string[] {
   if (name === 'images') return itemsOf(current).flatMap((entry) => imageOverride(entry) ?? []);
   // Patches would apply twice, and a remote component's URL may hold a password.

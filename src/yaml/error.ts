@@ -14,3 +14,13 @@ export class KustardError extends Error {
     super(place.source ? `${showPlace(place)}: ${reason}` : reason);
   }
 }
+
+/** What `read` gives, or nothing if it refuses the input. */
+export function unlessRefused<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof KustardError) return undefined;
+    throw error;
+  }
+}

@@ -192,6 +192,25 @@ patches: [{target: {kind: Deployment}, patch: "- {op: add, path: /spec/template/
     expect(await deployment(FIELDS, valuesOf(callFor(app(FIELDS))))).toEqual(await deployment(FIELDS, {}));
   });
 
+  test('leave out what would come back changed', async () => {
+    const fields = `metadata: {annotations: {kustard/substitute: "true"}}
+images: [{name: nginx, newTag: "\${X}"}]
+replicas:
+- name: web
+  count: \${N:=2}
+commonLabels: {a: "\${X}", b: c}
+commonAnnotations: {a: '"quoted"'}
+`;
+    const values = valuesOf(callFor(app(fields)));
+    expect(values.commonLabels).toEqual({ b: 'c' });
+    expect(await deployment(fields, values)).toEqual(await deployment(fields, {}));
+  });
+
+  test('leave out components that may hold a password', () => {
+    const fields = 'components: [../parts/a, "https://a:b@git.example/c/d", "git+https://a:b@git.example/c/d"]';
+    expect(valuesOf(callFor(app(fields))).components).toEqual(['../parts/a']);
+  });
+
   test('still come for an app that does not build', () => {
     const call = callFor({ 'app/kustomization.yaml': 'a: [' }, parameterVariable({ unknown: 'x' }));
     expect(valuesOf(call)).toMatchObject({ 'name-tracking': 'generated', images: [] });
