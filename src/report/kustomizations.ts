@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../build/files.js';
 import { KUSTOMIZATION_NAMES, readKustomizationFile } from '../build/kustomization/locate.js';
-import { KustardError } from '../yaml/error.js';
+import { unlessRefused } from '../yaml/error.js';
 import { textOf } from '../yaml/tree.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
@@ -12,12 +12,7 @@ export function hasKustomization(files: FileTree, folder: string): boolean {
 
 /** A Component only works inside another kustomization. A file that does not parse is for the build to report. */
 function isComponent(files: FileTree, folder: string): boolean {
-  try {
-    return textOf(readKustomizationFile(files, folder)?.get('kind')) === 'Component';
-  } catch (error) {
-    if (error instanceof KustardError) return false;
-    throw error;
-  }
+  return textOf(unlessRefused(() => readKustomizationFile(files, folder))?.get('kind')) === 'Component';
 }
 
 /** The folders at and below `top` that can be built on their own, relative to it. Symlinks are not followed. */

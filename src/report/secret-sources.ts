@@ -1,4 +1,4 @@
-import { KustardError } from '../yaml/error.js';
+import { unlessRefused } from '../yaml/error.js';
 import { readDocuments } from '../yaml/read.js';
 import type { Place, Source } from '../yaml/source.js';
 import { itemsOf, type MapNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
@@ -40,12 +40,7 @@ export class SecretSources {
 
 /** A generator's file need not be YAML. */
 function documentsOf(source: Source): Node[] {
-  try {
-    return readDocuments(source);
-  } catch (error) {
-    if (error instanceof KustardError) return [];
-    throw error;
-  }
+  return unlessRefused(() => readDocuments(source)) ?? [];
 }
 
 function stretchesIn(node: Node): Stretch[] {

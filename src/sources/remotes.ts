@@ -1,10 +1,11 @@
 import type { Checkout } from '../build/host.js';
+import { remembered } from '../resource/groups.js';
 import { KustardError } from '../yaml/error.js';
 import { TimedOut } from './deadline.js';
 import type { Checkouts } from './git/checkouts.js';
 import { checkFolder, checkRef, DEFAULT_TIMEOUT_SECONDS, type GitUrl, parseGitUrl } from './git/url.js';
 import type { Download } from './http/download.js';
-import { once, type Session } from './session.js';
+import type { Session } from './session.js';
 import { fetchTurns, type Turns } from './turns.js';
 
 /** A repository and a revision given apart, as in an Application's source. */
@@ -76,7 +77,7 @@ export class RemoteSources {
   }
 
   download(url: string, seconds = DEFAULT_TIMEOUT_SECONDS): Promise<Uint8Array> {
-    return once(this.downloads, url, async () => {
+    return remembered(this.downloads, url, async () => {
       this.downloader ??= import('./http/download.js').then(({ downloader }) => downloader(this.session));
       const download = await this.downloader;
       return this.turns(url, seconds, (signal) => download(url, signal));

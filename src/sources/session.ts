@@ -97,9 +97,3 @@ export class Session {
     if (this.scratchRoot) discard(this.scratchRoot);
   }
 }
-
-/** The value that `key` has in `memo`, made on first use. */
-export function once<Key, Value>(memo: Map<Key, Value>, key: Key, make: () => Value): Value {
-  if (!memo.has(key)) memo.set(key, make());
-  return memo.get(key) as Value;
-}

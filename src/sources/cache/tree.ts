@@ -1,9 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { FileTree } from '../../build/files.js';
+import { addTo } from '../../resource/groups.js';
 import { KustardError } from '../../yaml/error.js';
 import { linkFollower } from '../links.js';
-import { once, type Session } from '../session.js';
+import type { Session } from '../session.js';
 import { type Item, readRange, type Snapshot } from './snapshot.js';
 
 /** A snapshot and where it stands in a tree: at `.`, or in an empty folder of an earlier one, as a submodule does. */
@@ -20,7 +21,7 @@ export function snapshotTree(mounts: readonly Mount[], label: string, session: S
     for (const item of snapshot.items) {
       const path = at === '.' ? item.path : `${at}/${item.path}`;
       entries.set(path, { item, descriptor: snapshot.descriptor });
-      once(folders, posix.dirname(path), () => []).push(posix.basename(path));
+      addTo(folders, posix.dirname(path), posix.basename(path));
     }
   }
   const show = (path: string): string => (label && path === '.' ? label.replace(/\/+$/, '') : label + path);

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../../build/files.js';
 import { type Checkout, showUrl } from '../../build/host.js';
+import { remembered } from '../../resource/groups.js';
 import { overLimit } from '../../settings/limits.js';
 import { KustardError } from '../../yaml/error.js';
 import { addressOf } from '../address.js';
 import { type Mount, snapshotTree } from '../cache/tree.js';
-import { once, type Session } from '../session.js';
+import type { Session } from '../session.js';
 import { checkSize } from '../sizes.js';
 import type { Turns } from '../turns.js';
 import { type Commit, fetchCommit } from './commits.js';
@@ -26,7 +27,7 @@ export class Checkouts {
     const repo = showUrl(url.repo);
     const commit = await this.commit(url.repo, url.ref || 'HEAD', url.timeoutSeconds);
     const withSubmodules = url.submodules && commit.notes.submodules.length > 0;
-    const files = await once(this.trees, JSON.stringify([repo, commit.notes.id, withSubmodules]), async () => {
+    const files = await remembered(this.trees, JSON.stringify([repo, commit.notes.id, withSubmodules]), async () => {
       const mounts = withSubmodules ? await this.mounts(url, commit) : [{ at: '.', snapshot: commit }];
       return snapshotTree(mounts, root ? '' : `${repo}//`, this.session);
     });
@@ -34,7 +35,7 @@ export class Checkouts {
   }
 
   private commit(url: string, ref: string, seconds: number): Promise<Commit> {
-    return once(this.commits, JSON.stringify([url, ref]), () =>
+    return remembered(this.commits, JSON.stringify([url, ref]), () =>
       this.turns(url, seconds, (signal) => fetchCommit(url, ref, seconds, this.session, signal)),
     );
   }

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { join, posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { type Release, type RemoteChart, showUrl, type TreeFolder } from '../../build/host.js';
+import { remembered } from '../../resource/groups.js';
 import { variableName } from '../../settings/table.js';
 import { KustardError } from '../../yaml/error.js';
 import { secretsOf } from '../address.js';
@@ -14,7 +15,7 @@ import { admit } from '../policy.js';
 import { complaint, SEARCHED } from '../programs/complaint.js';
 import { runProgram } from '../programs/run.js';
 import { findOnPath } from '../programs/supervise.js';
-import { once, type Session } from '../session.js';
+import type { Session } from '../session.js';
 import { pullArguments, templateArguments } from './arguments.js';
 import { copyChart } from './copy.js';
 import { checkSchemas } from './schemas.js';
@@ -46,7 +47,7 @@ export class HelmProgram {
   }
 
   pull(chart: RemoteChart): Promise<TreeFolder> {
-    return once(this.pulls, cacheKey(chart), () => this.fetch(chart));
+    return remembered(this.pulls, cacheKey(chart), () => this.fetch(chart));
   }
 
   async template(release: Release): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 /** Helm's errors quote values, and a chart's values are where its Secrets come from. */
 import { decodeText } from '../../yaml/decode.js';
 import { isDistinctive } from '../../yaml/distinctive.js';
-import { KustardError } from '../../yaml/error.js';
+import { unlessRefused } from '../../yaml/error.js';
 import { readDocuments } from '../../yaml/read.js';
 import type { Node } from '../../yaml/tree.js';
 
@@ -42,10 +42,5 @@ export function likelySecrets(valuesFiles: readonly Uint8Array[]): string[] {
 
 /** A file that does not parse is for helm to report. */
 function documentsIn(bytes: Uint8Array): Node[] {
-  try {
-    return readDocuments({ name: '', text: decodeText(bytes, '') });
-  } catch (error) {
-    if (error instanceof KustardError) return [];
-    throw error;
-  }
+  return unlessRefused(() => readDocuments({ name: '', text: decodeText(bytes, '') })) ?? [];
 }

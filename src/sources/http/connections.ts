@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import { remembered } from '../../resource/groups.js';
 import { operatorEnvironment } from '../environment.js';
-import { once, type Session } from '../session.js';
+import type { Session } from '../session.js';
 
 const SYSTEM_CERTIFICATES = [
   '/etc/ssl/certs/ca-certificates.crt',
@@ -33,7 +34,7 @@ export function connections(session: Session): (url: URL) => Dispatcher {
     const through = /^(localhost|127\.[\d.]+|\[::1\])$/.test(hostname)
       ? ''
       : proxy(secure ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-    return once(made, protocol + through, () => {
+    return remembered(made, protocol + through, () => {
       const system = (): string[] => [env.SSL_CERT_FILE, ...SYSTEM_CERTIFICATES].flatMap(contentsOf).slice(0, 1);
       const tls = secure ? { ca: [...rootCertificates, ...system(), ...contentsOf(env.NODE_EXTRA_CA_CERTS)] } : {};
       if (!through) return new Agent({ connect: tls });
