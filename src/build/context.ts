@@ -23,7 +23,7 @@ export class BuildContext {
   /** Whether any kustomization has `compat`, so that some bare dates may be timestamps. */
   usesCompat = false;
   valuesRead = 0;
-  /** Set by the first `openapi` field. In kustomize, a schema in the top kustomization displaces the built-in one. */
+  /** Set by the first `openapi` field. In kustomize, a schema displaces the built-in one unless that was needed before. */
   schemaChoice: { readonly displacesBuiltin: boolean } | undefined;
   readonly #warned = new Set<string>();
   readonly #memories = new Map<object, Map<unknown, unknown>>();

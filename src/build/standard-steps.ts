@@ -54,8 +54,8 @@ export function transformerSteps(scope: Scope, plainConfig: FieldConfig): Step<T
     fields.scalar('nameSuffix'),
   ];
   if (namespace.text) add('Namespace', namespace, setNamespace(scope, namespace, config.namespace));
-  if (prefix.text) add('Prefix', prefix, addAffix('prefixes', prefix, config.namePrefix));
-  if (suffix.text) add('Suffix', suffix, addAffix('suffixes', suffix, config.nameSuffix));
+  if (prefix.text) add('Prefix', prefix, addAffix(scope, 'prefixes', prefix, config.namePrefix));
+  if (suffix.text) add('Suffix', suffix, addAffix(scope, 'suffixes', suffix, config.nameSuffix));
 
   const [labels, commonLabels] = [fields.children('labels', LABEL_FIELDS), fields.pairs('commonLabels')];
   for (const entry of labels) {

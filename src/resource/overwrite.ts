@@ -1,6 +1,7 @@
 import type { Place } from '../yaml/source.js';
 import { type MapNode, mapScalars, type Node, Scalar, type Typing } from '../yaml/tree.js';
 import type { PairsField } from './metadata.js';
+import type { FieldEdit } from './paths/field-spec.js';
 
 /** A string in place of an old value, whose quotes stay. */
 export function overwrite(old: Node | undefined, text: string, place: Place, typing: Typing = 'typed'): Scalar {
@@ -36,6 +37,11 @@ export class Twins {
     return old;
   }
 
+  /** An edit of fields that also reaches their twins. It must give a single value for a single value. */
+  reaching(edit: FieldEdit): FieldEdit {
+    return (node) => (node?.kind === 'scalar' ? this.write(node, (current) => edit(current) as Scalar) : edit(node));
+  }
+
   /** Ends the writes to one object. */
   settle(doc: MapNode): MapNode {
     if (this.#written.size === 0) return doc;
@@ -46,7 +52,7 @@ export class Twins {
       if (next !== old) heirs.set(old, this.share(copyOf(next, field === 'labels' ? undefined : next.links), field));
     }
     this.#written.clear();
-    return mapScalars(doc, (scalar) => heirs.get(scalar) ?? scalar);
+    return heirs.size > 0 ? mapScalars(doc, (scalar) => heirs.get(scalar) ?? scalar) : doc;
   }
 }
 

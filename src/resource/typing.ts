@@ -26,3 +26,7 @@ export function rewrittenAsText(node: Node): Scalar {
   const { text, style, source, offset, links } = node.kind === 'scalar' ? node : stringNode('', node);
   return new Scalar(text, 'string', style, source, offset, typingOfText(text), links);
 }
+
+export function withTyping({ text, type, style, source, offset, links }: Scalar, typing: Typing): Scalar {
+  return new Scalar(text, type, style, source, offset, typing, links);
+}

@@ -44,6 +44,12 @@ kind: Deployment`;
     expect(places(await layered([deployment('web')], base, { patches: [patch(text)] }))).toEqual(['c', 'c', 'c']);
   });
 
+  test('has the quotes of a place that had it before', async () => {
+    const web = object('Deployment', 'web', { spec: { selector: { matchLabels: { app: '1' } } } }, 'apps/v1');
+    const patches = [patch(deployment('web', {}, {}, { labels: { app: 2 } }))];
+    expect(places(await layered([web], base, { patches }))).toEqual(['2', 'a', '2']);
+  });
+
   test('takes a write of the ValueAddTransformer', async () => {
     const transformers = [
       plugin('ValueAddTransformer', { value: 'b', targets: [{ fieldPath: 'metadata/labels/app' }] }),
@@ -53,6 +59,22 @@ kind: Deployment`;
 });
 
 describe('an annotation that was added in several places', () => {
+  test.each([
+    [{ nameReference: [{ kind: 'ConfigMap', fieldSpecs: [{ path: 'metadata/annotations/a' }] }] }, 'p-conf'],
+    [{ namePrefix: [{ path: 'metadata/annotations/a' }] }, 'p-conf'],
+    [{ namespace: [{ path: 'metadata/annotations/a' }] }, 'shop'],
+    [{ images: [{ path: 'metadata/annotations/a' }] }, 'conf:2'],
+  ])('changes in all by the field spec %j', async (configuration, value) => {
+    const images = [{ name: 'conf', newTag: '2' }];
+    const { of } = await render({
+      'base/app.yaml': [deployment('web'), configMap()],
+      'base/': { resources: ['app.yaml'], commonAnnotations: { a: 'conf' } },
+      'fields.yaml': configuration,
+      './': { resources: ['base'], configurations: ['fields.yaml'], namePrefix: 'p-', namespace: 'shop', images },
+    });
+    expect(of('Deployment').spec.template.metadata.annotations).toEqual({ a: value });
+  });
+
   test('has its vars filled once for each', async () => {
     const vars = [{ name: 'V', objref: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'web' } }];
     const { objects } = await apply([deployment('web')], { commonAnnotations: { a: '$$(V)' }, vars }, compat);
@@ -177,6 +199,21 @@ describe('a replacement', () => {
     expect((await apply([configMap({ data: { a: 'x.y' } })], { replacements })).objects[0].data).toEqual({ a: '~.y' });
   });
 
+  test('creates an empty string in a JSON file', async () => {
+    const replacements = [give('', 'data.a', { create: true })];
+    const { objects } = await render({
+      'app.json': JSON.stringify(configMap()),
+      './': { resources: ['app.json'], replacements },
+    });
+    expect(objects[0].data).toEqual({ a: '' });
+  });
+
+  test('decides the type of an image that an entry of images matched', async () => {
+    const replacements = [give('1', 'spec.template.spec.containers.0.image')];
+    const { objects } = await apply([deployment('web', { image: 'web' })], { images: [{ name: 'web' }], replacements });
+    expect(containerOf(objects[0]).image).toBe(1);
+  });
+
   test('finds a cluster-wide source in the namespace default', async () => {
     const role = object('ClusterRole', 'reader', { copy: 'x' }, 'rbac.authorization.k8s.io/v1');
     const { objects } = await apply([role], { replacements: [replace({ namespace: 'default' }, {}, 'copy')] });
@@ -226,4 +263,26 @@ test("a subject's namespace is a current one unless an object that the binding c
     './': { resources: ['base', 'app.yaml'] },
   });
   expect(of('RoleBinding').subjects[0].name).toBe('p-db');
+});
+
+test('a tagSuffix warns whenever kustomize would add it twice', async () => {
+  const images = [{ name: 'example.com/web', newName: 'example.com/web', tagSuffix: '-slim' }];
+  const { objects, warnings } = await apply([deployment('web')], { images });
+  expect(containerOf(objects[0]).image).toBe('example.com/web:1-slim');
+  expect(warnings).toEqual([expect.stringMatching(/^kept: tagSuffix/)]);
+});
+
+test.each([
+  ['warns that kustomize drops the built-in one', ['base'], [expect.stringMatching(/^kept: .*built-in schema/)]],
+  ['joins the built-in one after a custom resource', ['widget.yaml', 'base'], []],
+])('a schema in a base %s', async (_, resources, expected) => {
+  const { of, warnings } = await render({
+    'widget.yaml': [widget()],
+    'base/app.yaml': [deployment('web')],
+    'base/schema.json': '{"definitions": {}}',
+    'base/': { resources: ['app.yaml'], openapi: { path: 'schema.json' } },
+    './': { resources, patches: [patch(deployment('web', { name: 'side' }))] },
+  });
+  expect(podOf(of('Deployment')).containers.map(({ name }) => name)).toEqual(['side', 'main']);
+  expect(warnings).toEqual(expected);
 });

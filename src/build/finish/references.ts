@@ -1,8 +1,8 @@
 import { showAll } from '../../resource/describe.js';
 import { groupBy, remembered } from '../../resource/groups.js';
 import { CLUSTER, fitsGvk, type Gvk, showIdentity, splitApiVersion, typeKey } from '../../resource/identity.js';
-import { overwrite } from '../../resource/overwrite.js';
-import { editField, type FieldSpec } from '../../resource/paths/field-spec.js';
+import { overwrite, type Twins } from '../../resource/overwrite.js';
+import { editField, type FieldEdit, type FieldSpec } from '../../resource/paths/field-spec.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { KustardError } from '../../yaml/error.js';
@@ -51,7 +51,7 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
     const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.crdAware}`, () =>
       rulesFor(build, resource, config),
     );
-    return [resource, new Referrer(resource, index, set).follow(rules)] as const;
+    return [resource, new Referrer(resource, index, set).follow(rules, build.twins)] as const;
   });
   for (const [resource, doc] of revised) set.update(resource, doc, { step: 'reference', place: NOWHERE });
 }
@@ -73,14 +73,15 @@ class Referrer {
     this.#guestSpaces = spaces.filter((space) => space !== undefined).map(textOf);
   }
 
-  follow({ standard, custom }: Rules): MapNode {
+  follow({ standard, custom }: Rules, twins: Twins): MapNode {
     let { doc } = this.resource;
     const each = (field: FieldSpec, edit: (node: Node) => Node): void => {
-      doc = editField(doc, field, false, (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node)));
+      const editAll: FieldEdit = (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node));
+      doc = editField(doc, field, false, twins.reaching(editAll));
     };
     for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
     for (const reference of custom) each(reference.field, (node) => this.#followCustom(node, reference));
-    return doc;
+    return twins.settle(doc);
   }
 
   #followStandard(node: Node, { field, targets }: Rule): Node {

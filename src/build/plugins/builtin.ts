@@ -48,11 +48,11 @@ export const BUILTIN_GENERATORS: ReadonlyMap<string, Configure<Generate>> = new 
 );
 
 function affixes(...sides: ('prefix' | 'suffix')[]): Configure<Transform> {
-  return plugin([...sides, 'fieldSpecs'], (_, fields) => {
+  return plugin([...sides, 'fieldSpecs'], (scope, fields) => {
     if (!fields.get('fieldSpecs'))
       throw new KustardError('the plugin needs fieldSpecs, such as path: metadata/name', fields.node);
     const specs = readFieldSpecs(fields, 'fieldSpecs');
-    const steps = sides.map((side) => addAffix(`${side}es`, fields.scalar(side), specs));
+    const steps = sides.map((side) => addAffix(scope, `${side}es`, fields.scalar(side), specs));
     return (set) => {
       for (const step of steps) step(set);
     };

@@ -2,6 +2,7 @@ import { remembered } from '../../resource/groups.js';
 import { overwrite } from '../../resource/overwrite.js';
 import { editFields, type FieldSpec } from '../../resource/paths/field-spec.js';
 import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/select/pattern.js';
+import { withTyping } from '../../resource/typing.js';
 import type { Place } from '../../yaml/source.js';
 import { didYouMean } from '../../yaml/suggest.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
@@ -17,6 +18,7 @@ type Rule = Readonly<Record<ImageField, string>> & { readonly place: Place; read
 
 /** Each hint looks at every image, which must not make a build quadratic. */
 const MOST_HINTS = 20;
+const SUFFIX_ADDED_ONCE = 'tagSuffix is added once; kustomize adds it twice to most containers';
 const TAG_AND_DIGEST = '(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$';
 const ONLY_TAG_AND_DIGEST = new RegExp(`^${TAG_AND_DIGEST}`);
 
@@ -87,10 +89,15 @@ export function setImages(
           Object.assign(outcome, { image: applyRule(rule, outcome.image), place: rule.place });
           scope.build.charge(outcome.image.length, rule.place);
           unused.delete(rule);
+          // kustomize passes over most containers twice, and a suffix is the one change that adds up.
+          if (rule.tagSuffix && !(rule.newTag || rule.digest) && specs.length > 0 && rule.fits(outcome.image)) {
+            scope.build.warn({ code: 'kept', message: SUFFIX_ADDED_ONCE, place: rule.place });
+          }
         }
         return outcome;
       });
-      if (!place || image === old.text) return old;
+      if (!place) return old;
+      if (image === old.text) return old.typing === 'typed' ? withTyping(old, 'loose') : old;
       const next = overwrite(old, image, place, 'loose');
       done.add(next);
       last = place;
@@ -98,7 +105,9 @@ export function setImages(
     };
     for (const resource of set) {
       if (resource.id.kind === 'CustomResourceDefinition') continue;
-      const doc = editFields(editContainers(resource.doc, edit) as MapNode, resource.id, specs, false, edit);
+      const { twins } = scope.build;
+      const edited = editContainers(resource.doc, edit) as MapNode;
+      const doc = twins.settle(editFields(edited, resource.id, specs, false, twins.reaching(edit)));
       set.update(resource, doc, { step: 'images', place: last ?? doc });
     }
     const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];
@@ -108,15 +117,6 @@ export function setImages(
         place,
         index < MOST_HINTS ? didYouMean(name, names) : undefined,
       );
-    }
-    for (const rule of rules) {
-      if (!rule.tagSuffix || rule.newTag || rule.digest || rule.newName || unused.has(rule) || specs.length === 0)
-        continue;
-      scope.build.warn({
-        code: 'kept',
-        message: 'tagSuffix is added once; kustomize adds it twice to most containers',
-        place: rule.place,
-      });
     }
   };
 }

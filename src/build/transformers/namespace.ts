@@ -73,13 +73,9 @@ export function namespaceWriter(
     const placed = scope.build.catalog.isClusterScoped(apiVersion, id.kind)
       ? doc
       : editField(doc, OWN_NAMESPACE, true, write);
-    return editFields(
-      isBinding(id.kind) ? withSubjects(placed) : placed,
-      id,
-      apiVersion === 'v1' ? others : outsideCore,
-      true,
-      write,
-    );
+    const bound = isBinding(id.kind) ? withSubjects(placed) : placed;
+    const { twins } = scope.build;
+    return twins.settle(editFields(bound, id, apiVersion === 'v1' ? others : outsideCore, true, twins.reaching(write)));
   };
 }
 

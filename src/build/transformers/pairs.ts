@@ -1,7 +1,7 @@
 import type { PairsField } from '../../resource/metadata.js';
 import { overwrite } from '../../resource/overwrite.js';
 import { editFields, type FieldEdit, type FieldSpec, fieldSpec } from '../../resource/paths/field-spec.js';
-import { typingOfText } from '../../resource/typing.js';
+import { typingOfText, withTyping } from '../../resource/typing.js';
 import { KustardError } from '../../yaml/error.js';
 import type { Place } from '../../yaml/source.js';
 import { isNull, type MapNode, mapNode, type Node, Scalar } from '../../yaml/tree.js';
@@ -50,6 +50,9 @@ export function addPairs(
       if (node.kind !== 'map') throw new KustardError(`${field} cannot be added here, where no map stands`, node);
       return shared.reduce((map: MapNode, [key, value]) => {
         const old = map.get(key);
+        // In kustomize, the places that get the value anew take the quotes of the last one that had it.
+        if (old?.kind === 'scalar')
+          twins.write(value, () => (old.typing === 'quoted' ? withTyping(value, 'quoted') : value));
         const write = (current: Node): Scalar => overwrite(current, value.text, value);
         return map.set(key, !old ? value : old.kind === 'scalar' ? twins.write(old, write) : write(old));
       }, node);

@@ -3,6 +3,7 @@ import { overwrite } from '../../resource/overwrite.js';
 import { editField, type FieldSpec, fieldSpec } from '../../resource/paths/field-spec.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { type Node, Scalar } from '../../yaml/tree.js';
+import type { Scope } from '../scope.js';
 import { singleValue } from './single-value.js';
 
 const GENERATE_NAME = fieldSpec({}, 'metadata/generateName');
@@ -18,6 +19,7 @@ function keepsName({ group, kind }: Gvk): boolean {
 
 /** `namePrefix` and `nameSuffix`. */
 export function addAffix(
+  { build: { twins } }: Scope,
   side: 'prefixes' | 'suffixes',
   affix: Scalar,
   specs: readonly FieldSpec[],
@@ -43,7 +45,8 @@ export function addAffix(
           resource.remember();
         }
         const field = isName && resource.nameField === 'generateName' ? GENERATE_NAME : spec;
-        if (fitsGvk(resource.id, spec)) set.update(resource, editField(resource.doc, field, true, extend), cause);
+        if (fitsGvk(resource.id, spec))
+          set.update(resource, twins.settle(editField(resource.doc, field, true, twins.reaching(extend))), cause);
       }
     }
   };

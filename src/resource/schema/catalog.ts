@@ -6,11 +6,14 @@ import type { Shape } from './shape.js';
 /** What one build knows about types: Kubernetes' own, an `openapi` file's on top, and its CRDs'. */
 export class Catalog {
   custom: CustomSchema | undefined;
+  /** Whether kustomize would have needed its built-in schema by now: for a merge, or for a type that it does not know. */
+  wasAsked = false;
   readonly #unreadCrds: MapNode[] = [];
   readonly #crdShapes = new Map<string, Shape | undefined>();
 
   isClusterScoped(apiVersion: string, kind: string): boolean {
     const type = `${apiVersion} ${kind}`;
+    this.wasAsked ||= !builtinShape(type);
     return isBuiltinClusterScoped(type) || (this.custom?.clusterScoped.has(type) ?? false);
   }
 
@@ -19,6 +22,7 @@ export class Catalog {
   }
 
   shapeOf(type: string, crdAware: boolean): Shape | undefined {
+    this.wasAsked = true;
     const known = this.custom?.shapes.get(type) ?? builtinShape(type);
     if (known || !crdAware) return known;
     if (type === 'argoproj.io/v1alpha1 Rollout') return builtinShape('apps/v1 Deployment');

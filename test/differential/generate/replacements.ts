@@ -99,7 +99,9 @@ export function replacementEntry(layer: Layer) {
 
 export function varEntry({ dice, objects, merges }: Layer, name: string) {
   const object: Known = dice.pick(objects);
-  const field = dice.pick(fieldsOf(object).filter(({ value, path }) => isScalar(value) && !/[./]/.test(path.join(''))));
+  const field = dice.pick(
+    fieldsOf(object).filter(({ value, path }) => isScalar(value) && !/[./]|replicas/.test(path.join(''))),
+  );
   const type = dice.chance(80)
     ? { apiVersion: object.apiVersion }
     : { group: groupOf(object), version: object.apiVersion.split('/').at(-1) };
@@ -110,7 +112,7 @@ export function varEntry({ dice, objects, merges }: Layer, name: string) {
   return {
     name,
     objref: { ...type, kind: object.kind, ...currentId(object) },
-    // kustomize respells a number that a merge wrote over quotes, if a var reads it.
+    // kustomize respells a number that a merge or replicas wrote over quotes, if a var reads it.
     fieldref: dice.maybe(merges ? 0 : 50, { fieldPath }),
   };
 }

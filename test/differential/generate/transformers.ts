@@ -68,7 +68,7 @@ export function configuration(dice: Dice) {
   return {
     nameReference: dice.maybe(70, () => dice.several(2, reference)),
     namespace: dice.maybe(30, () => fieldSpecs(dice, 'spec/ref/namespace spec/home', true)),
-    namePrefix: dice.maybe(15, () => fieldSpecs(dice, 'spec/secretName', false)),
+    namePrefix: dice.maybe(15, () => fieldSpecs(dice, 'spec/secretName metadata/labels/app', false)),
     commonLabels: dice.maybe(30, () => fieldSpecs(dice, 'spec/selector spec/template/metadata/labels', true)),
     templateLabels: dice.maybe(15, () => fieldSpecs(dice, 'spec/template/metadata/labels', true)),
     commonAnnotations: dice.maybe(20, () => fieldSpecs(dice, 'spec/notes', true)),

@@ -106,7 +106,9 @@ class FieldWrite {
     const text = options.delimiter
       ? replacePart(was ?? { text: '' }, options.delimiter, options.index, source)
       : source;
-    const { value: next, fits } = copyInto(was, text, source, this.scope.settings.compat);
+    // A new field without text is a null, except in a JSON file, where kustomize has to put it in quotes.
+    const field = was ?? (text.text === '' && this.target.doc.flow ? stringNode('', source, 'single') : undefined);
+    const { value: next, fits } = copyInto(field, text, source, this.scope.settings.compat);
     if (!fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
       const cause =
         was?.type === 'null' ? 'the field is null' : `the field's type is ${was?.type}, and the value's is not`;
