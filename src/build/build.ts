@@ -4,11 +4,12 @@ import { accumulate, emptyAccumulation } from './accumulate.js';
 import { BuildContext } from './context.js';
 import { addHashes } from './finish/hash.js';
 import { resolveAllLinks } from './finish/links.js';
-import { outputObjects } from './finish/output.js';
+import { outputObjects, refuseMisfits } from './finish/output.js';
 import { followReferences } from './finish/references.js';
 import { resolveVars } from './finish/vars.js';
 import { Folder, NOT_A_FOLDER } from './folder.js';
 import { loadKustomization } from './kustomization/load.js';
+import { learnCrds } from './learn-crds.js';
 import type { BuildRequest, BuildResult } from './request.js';
 import { Scope } from './scope.js';
 import { settle, survey } from './survey.js';
@@ -16,7 +17,10 @@ import { settle, survey } from './survey.js';
 /** Renders a kustomization. It gives all the objects, or throws a KustardError. */
 export async function build(request: BuildRequest): Promise<BuildResult> {
   const scope = topScope(request);
-  const { set, config, vars } = await accumulate(survey(scope), emptyAccumulation());
+  const included = survey(scope);
+  await learnCrds(included);
+  const { set, config, vars } = await accumulate(included, emptyAccumulation());
+  refuseMisfits(scope.build, set);
   addHashes(set);
   followReferences(scope.build, set, config);
   resolveAllLinks(set);

@@ -64,6 +64,12 @@ export class BuildContext {
     this.refuse(`the build has too many ${limit === 'max-objects' ? 'objects' : 'bases and components'}`, limit, place);
   }
 
+  countValues(count: number, place: Place): void {
+    this.valuesRead += count;
+    if (this.valuesRead > this.operator['max-values'])
+      this.refuse('the build reads too many values', 'max-values', place);
+  }
+
   /** The size of a tree that is to stand at some depth. */
   weigh(node: Node, place: Place, depth = 0): number {
     const weight = weigh(node, this.operator['max-output-size'], this.operator['max-nesting'], depth);
@@ -83,6 +89,7 @@ export class BuildContext {
 export function blame(error: unknown, entry: Place): unknown {
   if (!(error instanceof KustardError) || !entry.source) return error;
   if (!error.place.source) return new KustardError(error.reason, entry, error.hint);
+  if (error.chain.includes(entry)) return error;
   const last = error.chain.at(-1) ?? error.place;
   if ((last.source?.within ?? last).source !== entry.source) error.chain.push(entry);
   return error;

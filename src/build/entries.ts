@@ -82,7 +82,7 @@ function enter(parent: Scope, folder: Folder, entry: Scalar, origin: Origin | un
     folder.path,
     () => loadKustomization(build, folder, entry),
   );
-  return new Scope(build, folder, kustomization, origin, parent);
+  return new Scope(build, folder, kustomization, origin, parent, entry);
 }
 
 function refuseCycle(parent: Scope, { files, path }: Folder, entry: Scalar): void {

@@ -43,9 +43,7 @@ export class OpenFile {
     };
     const key = `${purpose} ${operator['max-nesting']} ${operator['max-alias-nodes']} ${name}`;
     const parsed = build.request.cache?.documents(key, bytes, parse) ?? parse();
-    build.valuesRead += parsed.values;
-    if (build.valuesRead > operator['max-values'])
-      build.refuse(TOO_MUCH['max-values'], 'max-values', { source: parsed.source, offset: 0 });
+    build.countValues(parsed.values, { source: parsed.source, offset: 0 });
     return parsed;
   }
 }

@@ -34,8 +34,9 @@ export class Scope {
     /** Set when `buildMetadata` wants origins. Its path is the folder's, from the top kustomization. */
     readonly origin: Origin | undefined,
     readonly parent?: Scope,
+    entry?: Place,
   ) {
-    this.home = new Home(parent?.home, kustomization.isComponent);
+    this.home = new Home(parent?.home, kustomization.isComponent, entry);
     const inherits = parent && Object.keys(kustomization.settings).length === 0;
     this.#annotated = { ...(parent ? parent.#annotated : {}), ...kustomization.settings };
     this.settings = inherits ? parent.settings : effectiveSettings(build.request, this.#annotated);
@@ -91,10 +92,15 @@ export class Scope {
   /** For a slip by which kustomize loses a part of a kustomization. */
   skipOrRefuse(slip: KustardError): void {
     if (!this.settings.compat) throw slip;
-    this.warnOfUnknown(slip);
+    this.warnOf(slip);
   }
 
-  /** For the files in which kustomize allows unknown fields. */
-  readonly warnOfUnknown: OnUnknown = ({ reason, place, hint }) =>
+  /** For the files in which kustomize allows unknown fields. One that is a misspelling of a known one is a slip. */
+  readonly onUnknownField: OnUnknown = (error, isMisspelt) =>
+    isMisspelt ? this.skipOrRefuse(error) : this.warnOf(error);
+
+  /** For input that kustomize passes over at no great cost. */
+  warnOf({ reason, place, hint }: KustardError): void {
     this.build.warn({ code: 'skipped', message: reason, place, hint });
+  }
 }

@@ -1,6 +1,6 @@
 import { showPlace } from '../yaml/source.js';
 import { didYouMean } from '../yaml/suggest.js';
-import { showIdentity } from './identity.js';
+import { apiVersionOf, showIdentity } from './identity.js';
 import type { Resource } from './resource.js';
 import type { ResourceSet } from './resource-set.js';
 
@@ -14,7 +14,8 @@ export function showAll(resources: readonly Resource[]): string {
 export function hintForMissing(set: ResourceSet, { kind, name }: { kind: string; name: string }): string | undefined {
   const ofKind = [...set].filter(({ id }) => !kind || id.kind === kind);
   const namesake = ofKind.find((resource) => resource.everHad((id) => id.name === name));
-  if (namesake) return `There is ${showAll([namesake])}: check the namespace and the apiVersion.`;
+  if (namesake)
+    return `There is ${showAll([namesake])}, with the apiVersion ${apiVersionOf(namesake.id)}. Check that, and the namespace.`;
   if (ofKind.length === 0) return didYouMean(kind, new Set(Array.from(set, ({ id }) => id.kind)));
   return didYouMean(
     name,

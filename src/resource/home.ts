@@ -1,3 +1,6 @@
+import type { KustardError } from '../yaml/error.js';
+import type { Place } from '../yaml/source.js';
+
 /** One visit to a kustomization. A base that two overlays use is visited twice, and is two homes. */
 export class Home {
   /** The kustomization whose objects this one works on: itself, or the one that a component is part of. */
@@ -7,9 +10,24 @@ export class Home {
   constructor(
     readonly parent?: Home | undefined,
     isComponent = false,
+    /** The entry of the parent that asked for it. */
+    readonly entry?: Place | undefined,
   ) {
     this.host = isComponent && parent ? parent.host : this;
     this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  /** The entries that led here, innermost first. */
+  get route(): Place[] {
+    const route: Place[] = [];
+    for (let home: Home | undefined = this; home?.entry; home = home.parent) route.push(home.entry);
+    return route;
+  }
+
+  /** Gives an error that arises after the kustomizations have run the chain that it would have had in here. */
+  blame(error: KustardError): KustardError {
+    if (error.chain.length === 0) error.chain.push(...this.route);
+    return error;
   }
 
   /** How long a way from the top two homes share. */

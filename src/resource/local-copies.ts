@@ -24,6 +24,12 @@ export function ownCopies(copies: readonly Resource[], home: Home): readonly Res
   return related.length > 0 ? related : copies;
 }
 
+/** The copies that a patch or a merge is for: the real object, if there is one, since only that is printed. */
+export function copiesToChange(copies: readonly Resource[], home: Home): readonly Resource[] {
+  const real = copies.filter((copy) => !copy.isLocal);
+  return real.length > 0 ? real : ownCopies(copies, home);
+}
+
 /** The copies that serve the branch from which an object came. */
 export function nearestCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
   const kinships = copies.map((copy) => copy.home.kinship(home));

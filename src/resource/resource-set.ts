@@ -136,7 +136,10 @@ function claimIdentity(current: Map<string, Resource[]>, resource: Resource): vo
 function collision(first: Resource, second: Resource): KustardError {
   const [one, other] = [showPlace(first.place), showPlace(second.place)];
   const object = showIdentity(second.id);
-  if (one !== other) return new KustardError(`${object} is also defined at ${one}`, second.place);
+  if (one !== other) return second.home.blame(new KustardError(`${object} is also defined at ${one}`, second.place));
+  const [mine, theirs] = [second.home.route, first.home.route];
+  const fork = theirs.findLast((entry, index) => entry !== mine[mine.length - theirs.length + index]);
+  const also = fork ? `, also through ${showPlace(fork)}` : '';
   const hint = 'Include it once, or give each copy its own namePrefix, nameSuffix or namespace.';
-  return new KustardError(`${object} is included twice`, second.place, hint);
+  return second.home.blame(new KustardError(`${object} is included twice${also}`, second.place, hint));
 }

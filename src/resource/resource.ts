@@ -1,3 +1,4 @@
+import { KustardError } from '../yaml/error.js';
 import type { Place } from '../yaml/source.js';
 import { type MapNode, mapNode, nodeAt, textOf } from '../yaml/tree.js';
 import type { Cause, Revision } from './history.js';
@@ -7,12 +8,18 @@ import { isLocal, setAt } from './metadata.js';
 import type { Origin, Transformations } from './origin.js';
 import type { Catalog } from './schema/catalog.js';
 
+/** Identities are copied into indexes at each rename, which a huge prefix or namespace would make costly. */
+const LONGEST_IDENTITY = 1500;
+
 export function identityOf(doc: MapNode, catalog: Catalog): Identity {
   const apiVersion = textOf(doc.get('apiVersion'));
   const kind = textOf(doc.get('kind'));
   const metadata = doc.get('metadata');
   const name = textOf(nodeAt(metadata, 'name')) || textOf(nodeAt(metadata, 'generateName'));
   const namespace = textOf(nodeAt(metadata, 'namespace'));
+  if (name.length + namespace.length + kind.length + apiVersion.length > LONGEST_IDENTITY) {
+    throw new KustardError("the object's name, namespace or type is far longer than Kubernetes allows", doc);
+  }
   const { group, version } = splitApiVersion(apiVersion);
   return {
     group,

@@ -41,7 +41,7 @@ async function readAll(
       const file = await scope.open(entry);
       const [document = mapNode([], entry), second] = file.configuration();
       if (second)
-        scope.warnOfUnknown(new KustardError('only the first document of this file counts, as in kustomize', second));
+        scope.warnOf(new KustardError('only the first document of this file counts, as in kustomize', second));
       config = mergeConfigs(
         config,
         scope.build.once(read, file, () => read(document)),
@@ -72,7 +72,7 @@ export async function withOwnConfig(scope: Scope, config: FieldConfig): Promise<
 export async function loadSchema(scope: Scope): Promise<void> {
   const { build, fields } = scope;
   if (!fields.get('openapi')) return;
-  const openapi = new Fields(fields.get('openapi') as Node, ['path', 'version'], 'openapi', scope.warnOfUnknown);
+  const openapi = new Fields(fields.get('openapi') as Node, ['path', 'version'], 'openapi', scope.onUnknownField);
   const [path, version] = [openapi.scalar('path'), openapi.scalar('version')];
   const file = path.text ? await scope.open(path) : undefined;
   if (build.schemaChoice || !(file || version.text)) return;

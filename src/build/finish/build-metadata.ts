@@ -36,9 +36,7 @@ function annotate(doc: MapNode, key: string, value: object | undefined): MapNode
 export function metadataFinisher(scope: Scope): (resource: Resource) => MapNode {
   const entries = scope.fields.scalars('buildMetadata');
   for (const entry of entries.filter(({ text }) => !OPTIONS.includes(text))) {
-    scope.warnOfUnknown(
-      new KustardError(`buildMetadata takes ${OPTIONS.join(', ')}`, entry, didYouMean(entry.text, OPTIONS)),
-    );
+    scope.warnOf(new KustardError(`buildMetadata takes ${OPTIONS.join(', ')}`, entry, didYouMean(entry.text, OPTIONS)));
   }
   const [origins, steps, managedBy] = OPTIONS.map((option) => entries.some(({ text }) => text === option));
   const isDropped = (key: string): boolean =>

@@ -79,9 +79,10 @@ export function addHashes(set: ResourceSet): void {
 function cycle(members: readonly Resource[]): KustardError {
   const [first] = members as [Resource];
   const names = [...members, first].map(({ id }) => showIdentity(id)).join(' -> ');
-  return new KustardError(
+  const error = new KustardError(
     `no hash can be made, because the data of each holds the name of the next: ${names}`,
     first.place,
     'Set disableNameSuffixHash for one of them, or name-tracking: off where the replacement is written.',
   );
+  return first.home.blame(error);
 }

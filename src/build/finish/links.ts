@@ -18,10 +18,15 @@ export function linkedObjects(node: Node): Set<Resource> {
 export function resolveLinks<T extends Node>(node: T, set: ResourceSet): T {
   return mapScalars(node, (scalar) => {
     if (!scalar.links) return scalar;
-    const text = scalar.links.reduceRight((written, { start, end, object }) => {
+    let text = '';
+    let rest = 0;
+    for (const { start, end, object } of scalar.links) {
       const resource = object as Resource;
-      return set.has(resource) ? written.slice(0, start) + resource.id.name + written.slice(end) : written;
-    }, scalar.text);
+      if (!set.has(resource)) continue;
+      text += scalar.text.slice(rest, start) + resource.id.name;
+      rest = end;
+    }
+    text += scalar.text.slice(rest);
     if (text === scalar.text) return withoutLinks(scalar);
     return new Scalar(text, 'string', scalar.style, scalar.source, scalar.offset, scalar.typing);
   });

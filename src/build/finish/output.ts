@@ -2,7 +2,7 @@ import { type KindOrder, LEGACY_ORDER, sortByKind } from '../../resource/order.j
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { KustardError } from '../../yaml/error.js';
 import { NOWHERE } from '../../yaml/source.js';
-import { type MapNode, mapScalars } from '../../yaml/tree.js';
+import { mapScalars } from '../../yaml/tree.js';
 import type { BuildContext } from '../context.js';
 import { checkObject } from '../objects.js';
 import type { BuiltObject } from '../request.js';
@@ -27,12 +27,16 @@ function wantedOrder({ fields, build }: Scope): KindOrder | undefined {
   };
 }
 
-function refuseMisfits({ misfits }: BuildContext, doc: MapNode): void {
+/** Refuses a value that a replacement wrote into a field of another type, if it is still there. */
+export function refuseMisfits({ misfits }: BuildContext, set: ResourceSet): void {
   if (misfits.size === 0) return;
-  mapScalars(doc, (scalar) => {
-    if (misfits.has(scalar)) throw misfits.get(scalar);
-    return scalar;
-  });
+  for (const { doc, home, isLocal } of set) {
+    mapScalars(doc, (scalar) => {
+      const error = isLocal ? undefined : misfits.get(scalar);
+      if (error) throw home.blame(error);
+      return scalar;
+    });
+  }
 }
 
 /** The objects as they are printed: without the local ones, checked once more, and in order. */
@@ -44,7 +48,7 @@ export function outputObjects(scope: Scope, set: ResourceSet): BuiltObject[] {
   const order = wantedOrder(scope);
   let size = 0;
   return (order ? sortByKind(set, order) : [...set]).map((resource) => {
-    refuseMisfits(build, checkObject(resource.doc));
+    checkObject(resource.doc);
     const finished = finishMetadata(resource);
     set.update(resource, build.usesCompat ? datesAsTimestamps(finished) : finished, { step: 'output', place: NOWHERE });
     const { doc, nameWithoutHash, history, place } = resource;

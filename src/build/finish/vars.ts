@@ -6,6 +6,7 @@ import { lookup } from '../../resource/paths/lookup.js';
 import { splitFieldPath } from '../../resource/paths/split.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
+import { sameValue } from '../../yaml/equal.js';
 import { KustardError } from '../../yaml/error.js';
 import { canonicalText } from '../../yaml/scalars.js';
 import { NOWHERE, type Place, showPlace } from '../../yaml/source.js';
@@ -17,8 +18,8 @@ import type { Scope } from '../scope.js';
 
 interface Var {
   readonly name: string;
-  /** Found where the var is declared, and read when the build ends. */
-  readonly object: Resource | undefined;
+  /** Found where the var is declared, and read when the build ends. Several are local copies. */
+  readonly objects: readonly Resource[];
   readonly wanted: string;
   readonly fieldPath: string;
   readonly place: Place;
@@ -51,21 +52,28 @@ export function declareVars(scope: Scope, set: ResourceSet, vars: Vars): void {
       ),
     );
     const [name, place] = [entry.text('name'), entry.node];
-    const [object, other] = areCopies(matches) ? ownCopies(matches, scope.home) : matches;
-    if (other) throw new KustardError(`the var ${name} fits several objects: ${showAll(matches)}`, place);
+    const objects = ownCopies(matches, scope.home);
+    if (matches.length > 1 && !areCopies(matches))
+      throw new KustardError(`the var ${name} fits several objects: ${showAll(matches)}`, place);
     const fieldPath = entry.child('fieldref', ['fieldPath']).text('fieldPath') || 'metadata.name';
-    mergeVars(vars, new Map([[name, { name, object, wanted: showIdentity(wanted), fieldPath, place }]]));
+    mergeVars(vars, new Map([[name, { name, objects, wanted: showIdentity(wanted), fieldPath, place }]]));
   }
 }
 
 /** A var's value. A map or a list has none that could be written. */
-function readVar({ name, object, wanted, fieldPath, place }: Var, set: ResourceSet): Scalar | undefined {
-  if (!object || !set.has(object))
-    throw new KustardError(
-      `the var ${name} names ${wanted}, which is not in the build`,
-      place,
-      'The objref needs its apiVersion too.',
-    );
+function readVar(one: Var, set: ResourceSet): Scalar | undefined {
+  const { name, wanted, fieldPath, place } = one;
+  const objects = one.objects.filter((object) => set.has(object));
+  if (objects.length === 0) {
+    const hint = 'The objref needs its apiVersion too.';
+    throw new KustardError(`the var ${name} names ${wanted}, which is not in the build`, place, hint);
+  }
+  const [value, ...others] = objects.map((object) => readField(one, object));
+  if (others.every((other) => sameValue(other, value))) return value;
+  throw new KustardError(`the var ${name} has local copies that disagree on ${fieldPath}: ${showAll(objects)}`, place);
+}
+
+function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | undefined {
   const path = splitFieldPath(fieldPath.replace(/\[(\d+)\](?=\.|$)/g, '.$1'));
   const node = lookup(object.doc, path);
   if (!node)

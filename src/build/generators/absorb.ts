@@ -1,6 +1,6 @@
 import { hintForMissing, showAll } from '../../resource/describe.js';
 import { showIdentity } from '../../resource/identity.js';
-import { areCopies, ownCopies } from '../../resource/local-copies.js';
+import { areCopies, copiesToChange } from '../../resource/local-copies.js';
 import { isLocal, setAt } from '../../resource/metadata.js';
 import type { Origin } from '../../resource/origin.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
@@ -45,7 +45,7 @@ export function absorb(
     throw new KustardError(`several objects are or were ${showIdentity(id)}: ${showAll(matches)}`, place);
   }
   scope.build.charge(scope.build.weigh(doc, place) * matches.length, place);
-  for (const old of ownCopies(matches, scope.home)) {
+  for (const old of copiesToChange(matches, scope.home)) {
     const identified = withIdentityOf(old.doc, doc);
     set.update(old, behavior === 'merge' ? withDataOf(scope, old, identified, place) : identified, {
       step: 'generator',

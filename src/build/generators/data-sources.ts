@@ -19,11 +19,23 @@ function readLiteral(entry: Scalar): [string, Scalar] {
   return [entry.text.slice(0, equals), stringNode(style === 'plain' ? text : text.slice(1, -1), entry, style)];
 }
 
+/** The usual error would show the path, which here is likely a value. */
+function refuseStrayLiteral({ folder }: Scope, entry: Scalar, path: string): void {
+  if (
+    !entry.text.includes('=') ||
+    /^https?:|^[\w./-]*(\/[\w.-]+|\.[a-z]{1,10})$/.test(path) ||
+    folder.find(path).kind !== 'missing'
+  )
+    return;
+  throw new KustardError('this entry names no file', entry, 'A key with its value belongs under literals.');
+}
+
 async function readFile(scope: Scope, entry: Scalar): Promise<[string, Datum]> {
   const parts = entry.text.split('=');
   const path = parts.at(-1) as string;
   if (parts.length > 2 || parts.includes(''))
     throw new KustardError('an entry of files must be a path, or KEY=path', entry);
+  refuseStrayLiteral(scope, entry, path);
   const file = await scope.open(entry, path);
   const datum = scope.build.once(readFile, file, (): Datum => {
     const bytes = file.bytes();
@@ -46,7 +58,9 @@ export async function readData(
     const earlier = places.get(key);
     // What stands before an equals sign may be a piece of a secret that runs over several lines.
     const shown =
-      /^[A-Za-z_.][\w.-]{0,40}$/.test(key) && (datum.kind === 'bytes' || datum.text) ? `the key ${key}` : 'this key';
+      /^[A-Za-z_.][\w.-]{0,40}$/.test(key) && (datum.kind === 'bytes' || /[^=]/.test(datum.text))
+        ? `the key ${key}`
+        : 'this key';
     if (earlier) throw new KustardError(`${shown} is also given at ${showPlace(earlier)}`, place);
     size += datum.kind === 'bytes' ? datum.bytes.length : datum.text.length;
     if (size > scope.build.operator['max-output-size'])
@@ -55,6 +69,7 @@ export async function readData(
     data.set(key, datum);
   };
   for (const entry of [...fields.scalars('envs'), ...(fields.text('env') ? [fields.scalar('env')] : [])]) {
+    refuseStrayLiteral(scope, entry, entry.text);
     for (const pair of await readEnvFile(scope, await scope.open(entry))) add(pair, pair[1]);
   }
   for (const entry of fields.scalars('literals')) add(readLiteral(entry), entry);

@@ -79,7 +79,7 @@ export function dataGenerator(
   if (!name.text) throw new KustardError(`the generated ${kind} has no name`, place);
   if (behavior.text && !BEHAVIORS.includes(behavior.text)) {
     const reason = 'behavior is not create, merge or replace, and counts as create';
-    scope.warnOfUnknown(new KustardError(reason, behavior, didYouMean(behavior.text, BEHAVIORS)));
+    scope.warnOf(new KustardError(reason, behavior, didYouMean(behavior.text, BEHAVIORS)));
   }
   const options = [...(shared ? [shared] : []), fields.child('options', GENERATOR_OPTIONS)];
   const flag = (option: 'immutable' | 'disableNameSuffixHash'): boolean =>
@@ -119,7 +119,13 @@ export function dataGenerator(
       const own = mapNode(head, place);
       const earlier = behaviorOf(behavior.text) === 'create' ? [] : set.knownAs(identityOf(own, scope.build.catalog));
       const fill = (datum: Datum): Datum =>
-        datum.kind === 'bytes' ? datum : stringNode(substituteText(scope.build, datum.text, datum), datum, datum.style);
+        datum.kind === 'bytes'
+          ? datum
+          : stringNode(
+              substituteText(scope.build, datum.text, datum, kind === 'Secret' || datum.source?.secret === true),
+              datum,
+              datum.style,
+            );
       if (!optsOut(own) && !earlier.some(({ doc }) => optsOut(doc)))
         data = data.map(([key, datum]) => [key, fill(datum)]);
     }

@@ -7,6 +7,8 @@ import type { Scope } from '../scope.js';
 
 /** kustomize stops reading at a line of this many bytes. */
 const LONG_LINE = 65_536;
+/** On its way into an object, a line takes as much memory as this many values of YAML. */
+const VALUES_PER_LINE = 8;
 
 /** The value without one pair of quotes that wraps all of it and occurs nowhere inside. */
 function unquoted(value: Scalar): Scalar {
@@ -18,11 +20,13 @@ function unquoted(value: Scalar): Scalar {
 
 /** Reads `KEY=value` lines as kubectl does: only a blank line or a leading `#` means anything. */
 function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
-  let offset = 0;
-  for (const raw of source.text.split('\n')) {
+  const { text: all } = source;
+  for (let offset = 0, end = 0; offset < all.length; offset = end + 1) {
+    end = all.includes('\n', offset) ? all.indexOf('\n', offset) : all.length;
+    const raw = all.slice(offset, end);
     const place = { source, offset };
-    const warn = (code: 'kept' | 'skipped', message: string): void => scope.build.warn({ code, message, place });
-    offset += raw.length + 1;
+    const warn = (code: 'kept' | 'skipped', message: string): void =>
+      scope.build.warn({ code, message, place }, `${source.name} ${message}`);
     if (raw.length * 3 >= LONG_LINE && Buffer.byteLength(raw) >= LONG_LINE) {
       warn('kept', 'the line is over 64 KiB; kustomize would drop it and all that follow');
     }
@@ -33,25 +37,34 @@ function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
     if (!/^[-.\w]+$/.test(key))
       warn('skipped', 'Kubernetes will refuse this key; env-files: dotenv reads export and spaces around =');
     else if (text !== text.trimEnd()) warn('skipped', 'the value ends in blanks, which are kept as a part of it');
+    scope.build.countValues(VALUES_PER_LINE, place);
     yield [key, stringNode(text, place)];
   }
 }
 
-async function readWithDotenv(source: Source): Promise<[string, Scalar][]> {
+async function readWithDotenv(scope: Scope, source: Source): Promise<[string, Scalar][]> {
   const { parse } = await import('dotenv');
   const offsets = new Map<string, number>();
-  for (const match of source.text.matchAll(/^[ \t]*(?:export[ \t]+)?([\w.-]+)/gm))
+  for (const match of source.text.matchAll(/^[ \t]*(?:export[ \t]+)?([\w.-]+)/gm)) {
+    scope.build.countValues(VALUES_PER_LINE, { source, offset: match.index });
     offsets.set(match[1] as string, match.index);
+  }
   return Object.entries(parse(source.text)).map(([key, text]) => [
     key,
     stringNode(text, { source, offset: offsets.get(key) ?? 0 }),
   ]);
 }
 
-export async function readEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
+/** A file's keys and values. Many overlays of one base read it once. */
+export function readEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
+  const { build, settings } = scope;
+  return build.once(file, `${settings['env-files']} ${settings.compat}`, () => parseEnvFile(scope, file));
+}
+
+async function parseEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
   const source = { name: file.name, text: decodeText(file.bytes(), file.name), secret: true };
   const mode = scope.settings['env-files'];
-  if (mode === 'dotenv') return readWithDotenv(source);
+  if (mode === 'dotenv') return readWithDotenv(scope, source);
   if (!source.text.includes('\n') && source.text.slice(0, -1).includes('\r')) {
     const reason = 'the lines end in a bare carriage return, so that kustomize reads them as one';
     scope.skipOrRefuse(new KustardError(reason, { source, offset: 0 }, 'Save the file with LF or CRLF line ends.'));

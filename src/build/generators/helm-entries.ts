@@ -64,7 +64,7 @@ function modernised({ build }: Scope, old: Fields<(typeof OLD_FIELDS)[number]>):
 
 export function configuredChart(scope: Scope, config: MapNode): ChartEntry {
   const known = ['apiVersion', 'kind', 'metadata', ...CHART_FIELDS, ...GLOBAL_FIELDS] as const;
-  const fields = new Fields(config, known, 'a HelmChartInflationGenerator', scope.warnOfUnknown);
+  const fields = new Fields(config, known, 'a HelmChartInflationGenerator', scope.onUnknownField);
   return {
     fields,
     chartHome: fields.scalar('chartHome'),

@@ -6,7 +6,7 @@ import { didYouMean } from '../../yaml/suggest.js';
 import { isNull, type MapNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
 
 /** What to do about a field that is not known: kustomize refuses it in some files and passes over it in others. */
-export type OnUnknown = (error: KustardError) => void;
+export type OnUnknown = (error: KustardError, isMisspelt: boolean) => void;
 
 export const refuseUnknown: OnUnknown = (error) => {
   throw error;
@@ -34,13 +34,9 @@ export class Fields<Name extends string = string> {
       const name = known.includes(key as Name) ? key : known.find((other) => other.toLowerCase() === key.toLowerCase());
       if (name === undefined) {
         const shown = /^[\w.-]{1,60}$/.test(key) ? `the field ${key}` : 'this field';
-        onUnknown(
-          new KustardError(
-            `${shown} is unknown in ${what}`,
-            map.placeOf(key),
-            didYouMean(key, known) ?? fieldsHint(known),
-          ),
-        );
+        const near = didYouMean(key, known);
+        const error = new KustardError(`${shown} is unknown in ${what}`, map.placeOf(key), near ?? fieldsHint(known));
+        onUnknown(error, near !== undefined);
       } else if (this.#keys.has(name)) {
         throw new KustardError(`the field ${name} is given twice`, map.placeOf(key));
       } else this.#keys.set(name, key);

@@ -27,7 +27,7 @@ function plugin<const Name extends string, Run>(
   make: (scope: Scope, fields: Fields<Name | Header>) => Run,
 ): Configure<Run> {
   return (scope, config) =>
-    make(scope, new Fields(config, [...known, 'apiVersion', 'kind', 'metadata'], 'this plugin', scope.warnOfUnknown));
+    make(scope, new Fields(config, [...known, 'apiVersion', 'kind', 'metadata'], 'this plugin', scope.onUnknownField));
 }
 
 function metadataOf(fields: Fields<Header>): Fields<(typeof METADATA_FIELDS)[number]> {

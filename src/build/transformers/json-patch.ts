@@ -30,7 +30,8 @@ export function applyJsonPatch(
   const literal = targets.length > 0 ? readOperations(list) : [];
   for (const target of targets) {
     build.checkpoint(place);
-    const operations = settings.substitute && !optsOut(target.doc) ? readOperations(substitute(build, list)) : literal;
+    const operations =
+      settings.substitute && !optsOut(target.doc) ? readOperations(substitute(build, list, target.id.kind)) : literal;
     if (remembers) target.remember();
     let doc = applyOperations(target.docWithAnnotations, operations, {
       name: showIdentity(target.id),

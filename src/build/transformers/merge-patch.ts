@@ -1,6 +1,6 @@
 import { hintForMissing, showAll } from '../../resource/describe.js';
 import { showIdentity, typeKey } from '../../resource/identity.js';
-import { areCopies, ownCopies } from '../../resource/local-copies.js';
+import { areCopies, copiesToChange } from '../../resource/local-copies.js';
 import type { MergeContext } from '../../resource/merge/context.js';
 import { directiveOf } from '../../resource/merge/directive.js';
 import { strategicMerge } from '../../resource/merge/strategic-merge.js';
@@ -42,8 +42,7 @@ export function namedTargets(scope: Scope, set: ResourceSet, patch: MapNode): re
       'Use a current name, or give it a target.',
     );
   }
-  const real = matches.filter((match) => !match.isLocal);
-  return real.length > 0 ? real : ownCopies(matches, scope.home);
+  return copiesToChange(matches, scope.home);
 }
 
 function withPairsAsText(scope: Scope, patch: MapNode): MapNode {
@@ -94,7 +93,8 @@ export function applyMergePatch(
     build.checkpoint(place);
     build.charge(weight, place);
     const { doc } = target;
-    const filled = settings.substitute && !optsOut(written) && !optsOut(doc) ? substitute(build, written) : written;
+    const filled =
+      settings.substitute && !optsOut(written) && !optsOut(doc) ? substitute(build, written, target.id.kind) : written;
     const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;
     if (allows?.name || allows?.kind) target.remember();
     // The patch's own apiVersion has no say in how lists merge.
@@ -109,6 +109,7 @@ export function applyMergePatch(
     const kept = [['apiVersion'], ['metadata', 'namespace']];
     if (!allows?.kind) kept.push(['kind']);
     if (!allows?.name) kept.push(['metadata', 'name']);
+    if (!allows?.name && target.nameField === 'generateName') kept.push(['metadata', 'generateName']);
     for (const path of kept) {
       const old = nodeAt(doc, ...path);
       merged = setAt(merged, path, textOf(old) ? old : undefined);

@@ -46,9 +46,9 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
     for (const documents of await readPatches(scope, entry.scalar('path'), inline, place)) {
       const operations = operationsIn(scope, documents);
       const patches = operations ? [] : objectsIn(documents, scope.settings.compat);
-      if (patches.length === 0 && !operations?.items.length) continue;
+      if (documents.length === 0) scope.warnOf(new KustardError('the patch is empty, and changes nothing', place));
       if (!selector) {
-        if (operations) throw new KustardError('a JSON patch needs a target', place);
+        if (operations?.items.length) throw new KustardError('a JSON patch needs a target', place);
         for (const patch of patches)
           applyMergePatch(scope, set, namedTargets(scope, set, patch), patch, { place, allows });
         continue;
@@ -57,7 +57,7 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
         throw new KustardError('a patch with a target must be one document', patches[1], 'Give each its own entry.');
       const targets = selector.select(set);
       if (targets.length === 0) reportNoMatch(scope, set, "the patch's target", selector);
-      if (operations) applyJsonPatch(scope, set, targets, operations, { place, remembers: true });
+      if (operations?.items.length) applyJsonPatch(scope, set, targets, operations, { place, remembers: true });
       else if (patches[0]) applyMergePatch(scope, set, targets, patches[0], { place, allows, pairsAsText: true });
     }
   };

@@ -102,7 +102,7 @@ export async function readReplacements(scope: Scope, parent: Fields<'replacement
       );
     const document = scope.fillConfiguration(written);
     for (const node of document.kind === 'list' ? document.items : [document]) {
-      replacements.push(readReplacement(scope, new Fields(node, FIELDS, 'a replacement', scope.warnOfUnknown), true));
+      replacements.push(readReplacement(scope, new Fields(node, FIELDS, 'a replacement', scope.onUnknownField), true));
     }
   }
   return replacements;
