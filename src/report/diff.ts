@@ -28,7 +28,7 @@ const FIX_NOTES: Readonly<Record<Fix, string>> = {
   'env-files': 'quotes around an env value are not part of it (off: --env-files literal)',
   'crd-aware': 'lists merge and references follow in custom resources (off: --crd-aware=false)',
   substitute: 'variables are filled in (off: --substitute=false)',
-  compat: 'a bare date stays as it was written (off: --compat)',
+  compat: 'a bare date, or a string that a replacement copies, stays text (off: --compat)',
 };
 
 export function statusOf({ error, objects, kept }: AppDiff): Status {

@@ -86,6 +86,38 @@ describe('errors', () => {
     expect(objects).toEqual([SERVICE]);
     expect(warnings).toEqual([expect.stringMatching(/^skipped: /)]);
   });
+
+  it('name both routes to a base that is included twice', async () => {
+    const message = await refusal(
+      render({
+        './': 'resources:\n- a\n- b\n',
+        'a/': 'resources: [../base]',
+        'b/': 'resources: [../base]',
+        'base/': 'resources: [s.yaml]',
+        'base/s.yaml': SERVICE,
+      }),
+    );
+    expect(message).toContain('Service s is included twice, also through kustomization.yaml:2');
+    expect(message).toMatch(/b\/kustomization.yaml:1\n.*kustomization.yaml:3\n/);
+  });
+
+  it('refuse a misspelt field in a file of replacements, where kustomize writes to the name instead', async () => {
+    const files = {
+      './': { resources: ['s.yaml'], replacements: [{ path: 'r.yaml' }] },
+      's.yaml': SERVICE,
+      'r.yaml': 'source: {kind: Service}\ntargets:\n- select: {kind: Service}\n  fieldPath: [a]\n',
+    };
+    expect(await refusal(render(files))).toMatch(/^r.yaml:4: .*Did you mean fieldPaths\?/s);
+    expect((await render(files, { settings: { compat: true } })).warnings).toHaveLength(1);
+  });
+
+  it('say that a glob with a leading star needs quotes', async () => {
+    expect(await refusal(render({ './': 'resources:\n- *.yaml\n' }))).toContain('needs quotes');
+  });
+
+  it('refuse a name that no cluster could take', async () => {
+    expect(await refusal(apply([SERVICE], { namePrefix: 'x'.repeat(2000) }))).toContain('far longer than Kubernetes');
+  });
 });
 
 describe('secrets', () => {
@@ -95,6 +127,8 @@ describe('secrets', () => {
 
   it.each([
     ['a literal without a key', { './': { secretGenerator: [{ name: 's', literals: [WORD] }] } }],
+    ['a literal under files', { './': { secretGenerator: [{ name: 's', files: [`a=${WORD}`] }] } }],
+    ['a literal under envs', { './': { secretGenerator: [{ name: 's', envs: [`a=${WORD}`] }] } }],
     ['literals as a map', { './': { secretGenerator: [{ name: 's', literals: [{ a: WORD }] }] } }],
     ['a repeated env line', { './': { secretGenerator: [{ name: 's', envs: ['e'] }] }, e: `${WORD}\n${WORD}\n` }],
     ['a Secret that does not parse', { ...over({}), 's.yaml': `kind: Secret\nstringData:\n  a: "${WORD}\n b: [` }],
@@ -136,6 +170,14 @@ describe('limits', () => {
     ['max-objects', () => apply([deployment('a'), deployment('b')], {}, { operator: { 'max-objects': 1 } })],
     ['max-file-size', () => apply(widget, {}, { operator: { 'max-file-size': 500 } })],
     ['max-values', () => apply(`[${'a,'.repeat(100)}]`, {}, { operator: { 'max-values': 50 } })],
+    [
+      'max-values',
+      () =>
+        render(
+          { './': { configMapGenerator: [{ name: 'c', envs: ['e'] }] }, e: times(50, (n) => `k${n}=\n`).join('') },
+          { operator: { 'max-values': 100 } },
+        ),
+    ],
     ['max-nesting', () => apply('['.repeat(50_000), {})],
     [
       'max-alias-nodes',

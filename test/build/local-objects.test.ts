@@ -72,4 +72,19 @@ describe('local objects', () => {
     );
     expect(message).toContain('is also defined at blue/kustomization.yaml');
   });
+
+  it('leave a merge to the real object of their name', async () => {
+    const real = { configMapGenerator: [{ name: 'values', literals: ['tag=real'] }] };
+    const merging = { configMapGenerator: [{ name: 'values', behavior: 'merge', literals: ['more=1'] }] };
+    const { of } = await render(branches(merging, holding('blue'), real));
+    expect(of('ConfigMap').data).toEqual({ tag: 'real', more: '1' });
+  });
+
+  it("serve a parent's var when they agree", async () => {
+    const objref = { apiVersion: 'v1', kind: 'ConfigMap', name: 'values' };
+    const top = { vars: [{ name: 'TAG', objref, fieldref: { fieldPath: 'data.tag' } }] };
+    const files = (green) => branches(top, holding('a'), holding(green), { args: ['$(TAG)'] });
+    expect(containerOf((await render(files('a'))).objects[0]).args).toEqual(['a']);
+    expect(await refusal(render(files('b')))).toContain('local copies that disagree on data.tag');
+  });
 });

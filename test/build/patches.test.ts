@@ -164,6 +164,17 @@ describe('spellings', () => {
     });
     expect(objects[0].spec.paused).toBe(true);
   });
+
+  it('leave the generateName of a target alone', async () => {
+    const hook = (generateName, spec) => ({ apiVersion: 'batch/v1', kind: 'Job', metadata: { generateName }, spec });
+    const { objects } = await merge(hook('migrate-', {}), hook('any-', { suspend: true }), { target: { kind: 'Job' } });
+    expect(objects).toEqual([hook('migrate-', { suspend: true })]);
+  });
+
+  it('warn of a patch file without a patch', async () => {
+    const { warnings } = await render({ './': { patches: [{ path: 'p.yaml' }] }, 'p.yaml': '# later\n' });
+    expect(warnings).toEqual(['skipped: the patch is empty, and changes nothing']);
+  });
 });
 
 describe('selectors', () => {

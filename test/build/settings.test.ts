@@ -57,6 +57,13 @@ describe('strict', () => {
       /^kustomization.yaml:\d+: .*Did you mean shop\?/s,
     );
   });
+
+  it('holds for the target of an empty patch', async () => {
+    const patches = [{ patch: '[]', target: { name: 'nobody' } }];
+    expect(await refusal(apply([deployment('web')], { patches }, { settings: { strict: true } }))).toContain(
+      'matches no',
+    );
+  });
 });
 
 describe('substitute', () => {
@@ -74,6 +81,8 @@ describe('substitute', () => {
     ['${M:=true}', true],
     ['${EMPTY:=x}', 'x'],
     ['${EMPTY}', ''],
+    ['${M:=${N}}', 5],
+    [`'\${M:={"a": {}}}!'`, '{"a": {}}!'],
     ['${TRICK}', 'a: [b]'],
     ['$${N} $N $(N) ${a.b}', '${N} $N $(N) ${a.b}'],
   ])('makes %s into %j', async (text, expected) => expect(await value(text)).toBe(expected));
@@ -102,6 +111,17 @@ describe('substitute', () => {
       request,
     );
     expect(objects[0].data).toEqual({ a: '${A}', b: '${B}' });
+  });
+
+  it('refuses a default without its closing brace', async () => {
+    expect(await refusal(value('${M:=a'))).toContain('lacks its closing brace');
+  });
+
+  it('does not show what looks like a variable in a password', async () => {
+    const secretGenerator = [{ name: 's', literals: ['password=a${hunter2}'] }];
+    const message = await refusal(render({ './': { secretGenerator } }, request));
+    expect(message).toContain('not set');
+    expect(message).not.toContain('hunter2');
   });
 });
 
@@ -187,5 +207,45 @@ describe('crd-aware', () => {
       aware,
     );
     expect(of('Broker').queues).toEqual([{ id: 'a', size: 1, durable: true }, { id: 'b' }]);
+  });
+
+  it('knows a CRD that comes after the base with the patch', async () => {
+    const schema = { openAPIV3Schema: { properties: { queues: { 'x-kubernetes-list-map-keys': ['id'] } } } };
+    const spec = { group: 'mq.example', names: { kind: 'Broker' }, versions: [{ name: 'v1', schema }] };
+    const broker = (id) => object('Broker', 'b', { queues: [{ id }] }, 'mq.example/v1');
+    const files = {
+      './': { resources: ['base', 'crd.yaml'] },
+      'crd.yaml': object('CustomResourceDefinition', 'c', { spec }),
+      'base/': { resources: ['b.yaml'], patches: [{ patch: inline(broker('new')) }] },
+      'base/b.yaml': broker('old'),
+    };
+    expect((await render(files, aware)).of('Broker').queues).toEqual([{ id: 'new' }, { id: 'old' }]);
+  });
+
+  it.each([
+    ['gateway.networking.k8s.io/v1', 'Gateway', (listeners) => ({ listeners })],
+    ['keda.sh/v1alpha1', 'ScaledJob', (containers) => ({ jobTargetRef: { template: { spec: { containers } } } })],
+  ])('merges the named items of a %s %s without its CRD', async (apiVersion, kind, specOf) => {
+    const holding = (...items) => object(kind, 'x', { spec: specOf(items) }, apiVersion);
+    const patches = [{ patch: inline(holding({ name: 'a', more: 2 })) }];
+    const { objects } = await apply([holding({ name: 'a', some: 1 }, { name: 'b' })], { patches }, aware);
+    expect(objects).toEqual([holding({ name: 'a', some: 1, more: 2 }, { name: 'b' })]);
+  });
+
+  it('tells the kind of a reference by the field beside it', async () => {
+    const templates = [{ templateName: 'check' }, { templateName: 'check', clusterScope: true }];
+    const caProvider = { type: 'ConfigMap', name: 'ca' };
+    const { of } = await apply(
+      [
+        object('Rollout', 'r', { spec: { strategy: { canary: { analysis: { templates } } } } }, 'argoproj.io/v1alpha1'),
+        object('AnalysisTemplate', 'check', {}, 'argoproj.io/v1alpha1'),
+        object('SecretStore', 's', { spec: { provider: { vault: { caProvider } } } }, 'external-secrets.io/v1'),
+        object('ConfigMap', 'ca'),
+      ],
+      { namePrefix: 'x-' },
+      aware,
+    );
+    expect(of('Rollout').spec.strategy.canary.analysis.templates).toEqual([{ templateName: 'x-check' }, templates[1]]);
+    expect(of('SecretStore').spec.provider.vault.caProvider.name).toBe('x-ca');
   });
 });

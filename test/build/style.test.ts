@@ -53,4 +53,24 @@ describe('output', () => {
     });
     expect(text).toContain('data:\n  b: "on"\n  a: "012"\n  c: "1e3"\n');
   });
+
+  it.each([
+    ['"3"', 'spec.replicas', 3, 3],
+    ['"true"', 'spec.paused', true, true],
+    ['"012"', 'spec.code', '012', 10],
+    ['"1.10"', 'spec.version', '1.10', 1.1],
+    ['"3"', 'metadata.labels.tier', '3', 3],
+    ['"true"', 'data.debug', 'true', true],
+    ['"80"', 'spec.env.[name=PORT].value', '80', 80],
+  ])('types the string %s, copied to the new field %s', async (text, path, ours, theirs) => {
+    const copied = async (compat) => {
+      const { objects } = await apply(
+        `kind: Widget\nmetadata: {name: w}\nfrom: ${text}\n`,
+        { replacements: [replace({ fieldPath: 'from' }, {}, path, { create: true })] },
+        { settings: { compat } },
+      );
+      return path.split('.').reduce((node, key) => node[key[0] === '[' ? 0 : key], objects[0]);
+    };
+    expect([await copied(false), await copied(true)]).toEqual([ours, theirs]);
+  });
 });

@@ -40,12 +40,15 @@ describe('a kustomization with remote entries', () => {
     expect(await refusal(buildApp(app(`resources: ["${url}//loop"]`)))).toContain('include one another');
   });
 
-  it.skipIf(!installed('kustomize'))('has the origins that kustomize gives', async () => {
-    const repo = repository(testFolder(), PLATFORM);
-    const url = `file://${repo.folder}`;
-    const root = app(
-      `buildMetadata: [originAnnotations, transformerAnnotations]\nresources: ["${url}//overlay?ref=main"]`,
-    );
-    expect((await buildApp(root)).objects).toEqual(kustomizeApp(root));
-  });
+  it.skipIf(!installed('kustomize')).each(['//overlay', ''])(
+    'has the origins that kustomize gives for the path %j',
+    async (path) => {
+      const repo = repository(testFolder(), { ...PLATFORM, 'kustomization.yaml': 'resources: [base]\n' });
+      const url = `file://${repo.folder}`;
+      const root = app(
+        `buildMetadata: [originAnnotations, transformerAnnotations]\nresources: ["${url}${path}?ref=main"]`,
+      );
+      expect((await buildApp(root)).objects).toEqual(kustomizeApp(root));
+    },
+  );
 });

@@ -2,6 +2,7 @@
 import { remembered } from '../../resource/groups.js';
 import type { Gvk } from '../../resource/identity.js';
 import type { FieldSpec } from '../../resource/paths/field-spec.js';
+import { type MapNode, textOf } from '../../yaml/tree.js';
 import { CONFIG_MAP_USES, SECRET_USES } from './defaults.js';
 import { type FieldConfig, makeConfig } from './field-config.js';
 import { gvk, specs } from './table.js';
@@ -20,10 +21,16 @@ export interface CustomReference {
   readonly target: Gvk;
   /** A reference that names another kind is somebody else's business. */
   readonly only: boolean;
+  /** For a name whose kind is told by a field beside it: the name's key, and how to tell. */
+  readonly beside?: { readonly key: string; readonly kindOf: (holder: MapNode) => string };
 }
 
 function to(target: string, fields: FieldSpec[], only = false): CustomReference[] {
   return fields.map((field) => ({ field, target: gvk(target), only }));
+}
+
+function toEither(key: string, kindOf: (holder: MapNode) => string, fields: FieldSpec[]): CustomReference[] {
+  return fields.map((field) => ({ field, target: gvk(''), only: false, beside: { key, kindOf } }));
 }
 
 function below(parents: string[], ...paths: string[]): string[] {
@@ -82,10 +89,16 @@ export const customReferences = (): readonly CustomReference[] =>
     ),
     to('VirtualService', specs(ROLLOUT, ...below([`${ROUTING}/istio`], 'virtualService/name', 'virtualServices/name'))),
     to('DestinationRule', specs(ROLLOUT, `${ROUTING}/istio/destinationRule/name`)),
-    to('AnalysisTemplate', specs(ROLLOUT, ...below(ANALYSES, 'templates/templateName'))),
-    to('AnalysisTemplate', specs(ROLLOUT, 'spec/strategy/canary/steps/experiment/analyses/templateName')),
+    toEither(
+      'templateName',
+      (holder) => (textOf(holder.get('clusterScope')) === 'true' ? 'ClusterAnalysisTemplate' : 'AnalysisTemplate'),
+      specs(ROLLOUT, ...below(ANALYSES, 'templates'), 'spec/strategy/canary/steps/experiment/analyses'),
+    ),
     to('Deployment', specs(ROLLOUT, 'spec/workloadRef')),
-    to('Secret', specs('argoproj.io:AnalysisTemplate', 'spec/args/valueFrom/secretKeyRef')),
+    to(
+      'Secret',
+      specs('argoproj.io:AnalysisTemplate argoproj.io:ClusterAnalysisTemplate', 'spec/args/valueFrom/secretKeyRef'),
+    ),
     to(ROLLOUT, specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef'), true),
 
     to(`${GATEWAY}:Gateway`, specs(ROUTES, 'spec/parentRefs')),
@@ -193,8 +206,14 @@ export const customReferences = (): readonly CustomReference[] =>
       inStores(
         'vault/auth/tokenSecretRef',
         'vault/auth/appRole/secretRef',
+        'vault/auth/kubernetes/secretRef',
         'gcpsm/auth/secretRef/secretAccessKeySecretRef',
       ),
+    ),
+    toEither(
+      'name',
+      (holder) => textOf(holder.get('type')),
+      inStores('vault/caProvider', 'kubernetes/server/caProvider'),
     ),
     to('Secret', inStores('azurekv/authSecretRef/clientId', 'azurekv/authSecretRef/clientSecret')),
     to(

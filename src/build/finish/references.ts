@@ -113,10 +113,11 @@ class Referrer {
   }
 
   /** These references say which kind they mean, and name a namespace only when it is not the referrer's. */
-  #followCustom(node: Node, { target: usual, only }: CustomReference): Node {
-    const name = node.kind === 'map' ? node.get('name') : node;
-    if (name?.kind !== 'scalar' || name.links) return node;
-    const kind = textOf(nodeAt(node, 'kind')) || usual.kind;
+  #followCustom(node: Node, { target: usual, only, beside }: CustomReference): Node {
+    const key = beside?.key ?? 'name';
+    const name = node.kind === 'map' ? node.get(key) : node;
+    const kind = (node.kind === 'map' && (beside?.kindOf(node) ?? textOf(node.get('kind')))) || usual.kind;
+    if (name?.kind !== 'scalar' || name.links || !kind) return node;
     if (only && textOf(nodeAt(node, 'kind')) !== usual.kind) return node;
     const group = textOf(nodeAt(node, 'group')) || splitApiVersion(textOf(nodeAt(node, 'apiVersion'))).group;
     const target = { group: group || (kind === usual.kind ? usual.group : ''), version: '', kind };
@@ -124,7 +125,7 @@ class Referrer {
     const anywhere = namespace !== undefined || isClusterWide(target) || isClusterWide(this.resource.id);
     const space = anywhere ? CLUSTER : this.resource.id.space;
     const referral = this.#only({ name: name.text, target, namespace, space, guestSpaces: [] }, node);
-    return referral ? pointAt(node, referral, namespace !== undefined) : node;
+    return referral ? pointAt(node, referral, namespace !== undefined, key) : node;
   }
 
   /** The object whose name a replacement wrote as this whole value. */
@@ -153,10 +154,10 @@ function roleRefKind(doc: MapNode): Gvk | undefined {
   return group && kind && { group: textOf(group), version: '', kind: textOf(kind) };
 }
 
-function pointAt(reference: Node, { id, doc }: Resource, withNamespace: boolean): Node {
+function pointAt(reference: Node, { id, doc }: Resource, withNamespace: boolean, key = 'name'): Node {
   const write = (old: Node | undefined, field: 'name' | 'namespace'): Scalar =>
     overwrite(old, id[field], nodeAt(doc, 'metadata', field) ?? doc, 'loose');
   if (reference.kind !== 'map') return write(reference, 'name');
-  const named = reference.set('name', write(reference.get('name'), 'name'));
+  const named = reference.set(key, write(reference.get(key), 'name'));
   return withNamespace && id.namespace ? named.set('namespace', write(reference.get('namespace'), 'namespace')) : named;
 }

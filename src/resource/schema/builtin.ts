@@ -18,6 +18,17 @@ const NAMED_LIST = { keys: ['name'] };
 /** kustomize's own type, which it knows beside Kubernetes' ones. */
 const KUSTOMIZATION = shapeOf({ configMapGenerator: NAMED_LIST, secretGenerator: NAMED_LIST });
 
+/** How the lists of the custom resources that `crd-aware` knows merge, by group and kind. */
+const CUSTOM: Readonly<Record<string, Shape | undefined>> = {
+  'argoproj.io Rollout': builtinShape('apps/v1 Deployment'),
+  'gateway.networking.k8s.io Gateway': withSpec({ listeners: NAMED_LIST }),
+  'keda.sh ScaledJob': withSpec({ jobTargetRef: 'io.k8s.api.batch.v1.JobSpec' }),
+};
+
+function withSpec(fields: Readonly<Record<string, FieldEntry>>): Shape {
+  return { field: (name) => (name === 'spec' ? shapeOf(fields) : undefined) };
+}
+
 function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
@@ -41,6 +52,10 @@ export function builtinDefinition(name: string): Shape | undefined {
 export function builtinShape(type: string): Shape | undefined {
   if (type === 'kustomize.config.k8s.io/v1beta1 Kustomization') return KUSTOMIZATION;
   return builtinDefinition(own(KUBERNETES.types, type) ?? '');
+}
+
+export function wellKnownShape(type: string): Shape | undefined {
+  return own(CUSTOM, type.replace(/\/\S*/, ''));
 }
 
 export function isBuiltinClusterScoped(type: string): boolean {

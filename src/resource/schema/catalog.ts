@@ -1,7 +1,7 @@
 import type { MapNode } from '../../yaml/tree.js';
-import { builtinShape, isBuiltinClusterScoped } from './builtin.js';
+import { builtinShape, isBuiltinClusterScoped, wellKnownShape } from './builtin.js';
 import { type CustomSchema, crdShapes } from './openapi.js';
-import type { Shape } from './shape.js';
+import { either, type Shape } from './shape.js';
 
 /** What one build knows about types: Kubernetes' own, an `openapi` file's on top, and its CRDs'. */
 export class Catalog {
@@ -25,8 +25,8 @@ export class Catalog {
     this.wasAsked = true;
     const known = this.custom?.shapes.get(type) ?? builtinShape(type);
     if (known || !crdAware) return known;
-    if (type === 'argoproj.io/v1alpha1 Rollout') return builtinShape('apps/v1 Deployment');
+
     for (const [defined, shape] of this.#unreadCrds.splice(0).flatMap(crdShapes)) this.#crdShapes.set(defined, shape);
-    return this.#crdShapes.get(type);
+    return either(wellKnownShape(type), this.#crdShapes.get(type));
   }
 }

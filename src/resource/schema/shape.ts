@@ -5,3 +5,13 @@ export interface Shape {
   readonly mergeKeys?: readonly string[] | undefined;
   items?(): Shape | undefined;
 }
+
+/** What the first shape says, and the second where the first is silent. */
+export function either(first: Shape | undefined, second: Shape | undefined): Shape | undefined {
+  if (!first || !second) return first ?? second;
+  return {
+    field: (name) => either(first.field(name), second.field(name)),
+    mergeKeys: first.mergeKeys ?? second.mergeKeys,
+    items: () => either(first.items?.(), second.items?.()),
+  };
+}

@@ -32,7 +32,10 @@ export const FAULTS = {
   noValue: ['a value is missing before this comma, bracket or brace'],
   blockHeader: ['only a comment may follow the | or > that starts a block of text', 'Start the text on the next line.'],
   complexKey: ['a key is a map or a list, not text', 'A value that starts with {{ needs quotes.'],
-  anchorName: ['the name after & or * may hold only letters, digits, - and _', QUOTE_IT],
+  anchorName: [
+    'the name after & or * may hold only letters, digits, - and _',
+    'A value that starts with one, such as "*.yaml", needs quotes.',
+  ],
   properties: ['a value has more than one anchor or tag, or an alias has one'],
   unknownAlias: ['this alias names no anchor that is complete before it', 'A value that starts with * needs quotes.'],
   merge: ['<< takes a map, or a list of maps'],

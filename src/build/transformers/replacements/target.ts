@@ -9,18 +9,10 @@ import { isNull, type MapNode, mapScalars, type Node, nodeAt, Scalar, stringNode
 import type { Scope } from '../../scope.js';
 import { loseToolNotes } from '../../tool-notes.js';
 import { writeEmbedded } from './embedded.js';
+import { isIdentityField, isTextField } from './field-kinds.js';
 import { replacePart } from './linked-text.js';
 import type { FieldOptions, FieldPath } from './read.js';
-import { copyInto } from './value.js';
-
-const IDENTITY_KEY = /^(labels|\w+Labels|matchExpressions|selector|(label|node|pod|namespace|object)Selector)$/;
-const FREE_FORM = /^(data|stringData|binaryData|annotations)$/;
-
-/** An object's own name and namespace, labels and selectors keep a plain name. */
-function isIdentityField(parts: readonly string[]): boolean {
-  if (parts[0] === 'metadata' && ['name', 'namespace', 'generateName'].includes(parts[1] ?? '')) return true;
-  return IDENTITY_KEY.test(parts.find((part) => IDENTITY_KEY.test(part) || FREE_FORM.test(part)) ?? '');
-}
+import { copyInto, keepingText } from './value.js';
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
@@ -106,9 +98,12 @@ class FieldWrite {
     const text = options.delimiter
       ? replacePart(was ?? { text: '' }, options.delimiter, options.index, source)
       : source;
+    if (options.delimiter) build.charge(text.text.length - source.text.length, path.place);
     // A new field without text is a null, except in a JSON file, where kustomize has to put it in quotes.
     const field = was ?? (text.text === '' && this.target.doc.flow ? stringNode('', source, 'single') : undefined);
-    const { value: next, fits } = copyInto(field, text, source, this.scope.settings.compat);
+    const { compat } = this.scope.settings;
+    const { value, fits } = copyInto(field, text, source, compat);
+    const next = compat ? value : keepingText(value, source, isTextField(path.parts));
     if (!fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
       const cause =
         was?.type === 'null' ? 'the field is null' : `the field's type is ${was?.type}, and the value's is not`;

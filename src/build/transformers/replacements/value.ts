@@ -1,4 +1,4 @@
-import { resolvePlain } from '../../../yaml/scalars.js';
+import { canonicalText, resolvePlain } from '../../../yaml/scalars.js';
 import { Scalar, type ScalarType } from '../../../yaml/tree.js';
 import type { LinkedText } from './linked-text.js';
 
@@ -25,4 +25,15 @@ export function copyInto(
   const style = old && old.style !== 'plain' ? old.style : source.style;
   const value = new Scalar(text, type, style, source.source, source.offset, old?.typing ?? 'loose', links);
   return { value, fits: found !== undefined };
+}
+
+/**
+ * A string that was copied into a field without a type of its own stays one where a number, a boolean or a null would
+ * be wrong: in a field for text, or when it would be spelt differently, as `012` and `1.10` would.
+ */
+export function keepingText(copy: Scalar, source: Scalar, isForText: boolean): Scalar {
+  const wasString = source.type === 'string' || source.style !== 'plain';
+  if (copy.type === 'string' || copy.typing !== 'loose' || !wasString) return copy;
+  if (!isForText && canonicalText(copy) === copy.text) return copy;
+  return new Scalar(copy.text, 'string', copy.style, copy.source, copy.offset, copy.typing);
 }
