@@ -19,7 +19,7 @@ export class BuildContext {
   readonly twins = new Twins();
   readonly warnings: Warning[] = [];
   /** Values that do not fit their field's type, each with the error to give if it is still there at the end. */
-  readonly misfits = new Map<Scalar, KustardError>();
+  readonly misfits = new Map<Scalar, { readonly field: Scalar; readonly error: KustardError }>();
   /** Whether any kustomization has `compat`, so that some bare dates may be timestamps. */
   usesCompat = false;
   valuesRead = 0;
@@ -88,7 +88,7 @@ export class BuildContext {
 /** Adds the entry that was being worked on to an error from below it. */
 export function blame(error: unknown, entry: Place): unknown {
   if (!(error instanceof KustardError) || !entry.source) return error;
-  if (!error.place.source) return new KustardError(error.reason, entry, error.hint);
+  if (!error.place.source) return error.retold({ place: entry });
   if (error.chain.includes(entry)) return error;
   const last = error.chain.at(-1) ?? error.place;
   if ((last.source?.within ?? last).source !== entry.source) error.chain.push(entry);

@@ -210,7 +210,11 @@ describe('a replacement', () => {
 
   test('decides the type of an image that an entry of images matched', async () => {
     const replacements = [give('1', 'spec.template.spec.containers.0.image')];
-    const { objects } = await apply([deployment('web', { image: 'web' })], { images: [{ name: 'web' }], replacements });
+    const { objects } = await apply(
+      [deployment('web', { image: 'web' })],
+      { images: [{ name: 'web' }], replacements },
+      compat,
+    );
     expect(containerOf(objects[0]).image).toBe(1);
   });
 
@@ -285,4 +289,41 @@ test.each([
   });
   expect(podOf(of('Deployment')).containers.map(({ name }) => name)).toEqual(['side', 'main']);
   expect(warnings).toEqual(expected);
+});
+
+describe('a replacement that creates or overwrites', () => {
+  const copy = (fieldPath, ...fieldPaths) => ({
+    source: { kind: 'Widget', fieldPath },
+    targets: [{ select: { kind: 'Widget' }, fieldPaths, options: { create: true } }],
+  });
+  const copied = async (file, ...replacements) => (await apply(file, { replacements }, compat)).of('Widget');
+
+  test('makes an empty text a null, except inside brackets', async () => {
+    const file = 'kind: Widget\nmetadata: {name: w}\nnone: ""\nblock:\n  k: v\nempty: {}\nflow: [{k: v}]\n';
+    expect(await copied(file, copy('none', 'block.a', 'empty.a.b', 'flow.0.a'))).toMatchObject({
+      block: { a: null },
+      empty: { a: { b: '' } },
+      flow: [{ a: '' }],
+    });
+  });
+
+  test('takes the item of a list to be in brackets', async () => {
+    const list = { kind: 'WidgetList', items: [widget({ none: '' })] };
+    expect((await copied([list], copy('none', 'a'))).a).toBe('');
+  });
+
+  test("keeps a field's type through a value that did not fit", async () => {
+    const file = [widget({ word: 'db', digits: '012', count: 1 })];
+    expect((await copied(file, copy('word', 'count'), copy('digits', 'count'))).count).toBe(10);
+  });
+
+  test('stays with the item that it read when its filter comes to fit another', async () => {
+    const ports = [80, 443].map((port) => ({ name: 'dns', port }));
+    expect((await copied([widget({ ports })], copy('ports.[name=dns].port', 'ports.0.name', 'a'))).a).toBe(80);
+  });
+
+  test('keeps its value when it overwrites the parent of its source', async () => {
+    const file = [widget({ top: { b: { b: { b: 'x' } } } })];
+    expect((await copied(file, copy('top.b', 'top', 'a'))).a).toEqual({ b: { b: 'x' } });
+  });
 });

@@ -32,7 +32,7 @@ export function refuseMisfits({ misfits }: BuildContext, set: ResourceSet): void
   if (misfits.size === 0) return;
   for (const { doc, home, isLocal } of set) {
     mapScalars(doc, (scalar) => {
-      const error = isLocal ? undefined : misfits.get(scalar);
+      const error = isLocal ? undefined : misfits.get(scalar)?.error;
       if (error) throw home.blame(error);
       return scalar;
     });

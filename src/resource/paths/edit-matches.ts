@@ -11,8 +11,8 @@ export interface PathEdit {
   /** A list filter holds a whole value, not a pattern. */
   readonly exact?: boolean;
   readonly place: Place;
-  /** The new value of a match. `old` is absent for one that is being created. */
-  readonly write: (old: Node | undefined) => Node;
+  /** The new value of a match. `old` is absent for one that is being created. `above` is the way to it, from the top. */
+  readonly write: (old: Node | undefined, above: readonly Node[]) => Node;
   /** Called when the path goes on below a scalar. Gives what to put in its place. */
   readonly belowScalar: (scalar: Scalar, rest: readonly string[]) => Node;
   readonly refuse: (cause: string) => never;
@@ -33,13 +33,14 @@ function spelling(scalar: Scalar, text: string): string {
 export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: number } {
   const { path, create, place, refuse, read = (scalar: Scalar): string => scalar.text } = edit;
   let matches = 0;
+  const trail: Node[] = [];
 
   function visit(found: Node | undefined, depth: number): Node | undefined {
     const part = path[depth];
     if (part === undefined) {
       if (!found && !create) return undefined;
       matches++;
-      return edit.write(found);
+      return edit.write(found, trail);
     }
     const isForList = part === '*' || listIndex(part) !== undefined || listFilter(part) !== undefined;
     if (!found || isNull(found)) {
@@ -50,6 +51,7 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
       matches++;
       return edit.belowScalar(found, path.slice(depth));
     }
+    trail[depth] = found;
     if (found.kind === 'list') {
       return isForList ? visitList(found, part, depth) : refuse(`${above(depth)} is a list, and has no key ${part}`);
     }

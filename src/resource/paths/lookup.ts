@@ -23,6 +23,14 @@ export function lookup(root: Node, path: readonly string[]): Node | undefined {
   return node;
 }
 
+/** A path that exists, with an index in the place of each list filter. */
+export function withIndexes(root: Node, path: readonly string[]): string[] {
+  return path.map((part, depth) => {
+    const parent = lookup(root, path.slice(0, depth));
+    return parent?.kind === 'list' && part.trim() ? String(itemIndex(parent.items, part.trim())) : part;
+  });
+}
+
 /** Replaces the node at a path that exists. */
 export function replaceAt(node: Node, path: readonly string[], value: Node): Node {
   const [part, ...rest] = path;

@@ -1,7 +1,7 @@
 import { hintForMissing, showAll } from '../../../resource/describe.js';
 import { fitsGvk, showIdentity } from '../../../resource/identity.js';
 import { areCopies, ownCopies } from '../../../resource/local-copies.js';
-import { lookup } from '../../../resource/paths/lookup.js';
+import { lookup, withIndexes } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
 import { isWrittenNull } from '../../../resource/typing.js';
@@ -12,7 +12,7 @@ import { didYouMean } from '../../../yaml/suggest.js';
 import { type Node, nodeAt, Scalar } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope.js';
 import { partRange, sliceLinked } from './linked-text.js';
-import type { SourceSpec } from './read.js';
+import type { FieldPath, SourceSpec } from './read.js';
 
 /** The one object that a source names. Among local copies, any will do if they agree on the field. */
 export function findSource(scope: Scope, set: ResourceSet, source: SourceSpec): Resource {
@@ -55,7 +55,7 @@ function agree(a: Node, b: Node): boolean {
 }
 
 /** The value that a source gives. A name that is to be followed carries a link to its object. */
-export function readSource(scope: Scope, resource: Resource, { path, options, place }: SourceSpec): Node {
+function readSource(scope: Scope, resource: Resource, { path, options, place }: SourceSpec): Node {
   const node = lookup(resource.doc, path.parts);
   const isEmpty =
     node?.kind === 'map'
@@ -98,4 +98,40 @@ export function readSource(scope: Scope, resource: Resource, { path, options, pl
   if (!isTracked || !isName) return node;
   const links = [{ start: 0, end: node.text.length, object: resource }];
   return new Scalar(node.text, node.type, node.style, node.source, node.offset, node.typing, links);
+}
+
+/** A source's value while its replacement runs. In kustomize, one that overwrites its own source goes on with the new value. */
+export class LiveSource {
+  value: Node;
+  #doc: Node;
+  /** The very field that was read, for as long as it is a part of the object. */
+  #spec: SourceSpec | undefined;
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly resource: Resource,
+    spec: SourceSpec,
+  ) {
+    this.value = readSource(scope, resource, spec);
+    this.#doc = resource.doc;
+    const path = { ...spec.path, parts: withIndexes(resource.doc, spec.path.parts) };
+    this.#spec = spec.options.delimiter ? undefined : { ...spec, path };
+  }
+
+  get holdsLinks(): boolean {
+    return this.value.kind === 'scalar' ? this.value.links !== undefined : this.resource.holdsLinks;
+  }
+
+  noteWrite(target: Resource, { parts: written }: FieldPath): void {
+    if (target !== this.resource || !this.#spec) return;
+    const { parts } = this.#spec.path;
+    const above = parts.slice(0, written.length);
+    const replacesParent =
+      this.value.kind !== 'scalar' &&
+      above.length < parts.length &&
+      lookup(this.#doc, above) !== lookup(target.doc, above);
+    this.#doc = target.doc;
+    if (replacesParent || !lookup(target.doc, parts)) this.#spec = undefined;
+    else this.value = readSource(this.scope, target, this.#spec);
+  }
 }

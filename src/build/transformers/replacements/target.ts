@@ -12,7 +12,7 @@ import { writeEmbedded } from './embedded.js';
 import { isIdentityField, isTextField } from './field-kinds.js';
 import { replacePart } from './linked-text.js';
 import type { FieldOptions, FieldPath } from './read.js';
-import { copyInto, keepingText } from './value.js';
+import { copyInto, inBrackets, keepingText, quotedInBrackets } from './value.js';
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
@@ -33,7 +33,7 @@ class FieldWrite {
       create: this.options.create,
       place,
       refuse: this.#refuse,
-      write: (old) => this.#write(old),
+      write: (old, above) => this.#write(old, above),
       belowScalar: (scalar, rest) => {
         // This refuses a path that the embedded text lacks.
         this.#writeEmbedded(scalar, rest);
@@ -81,7 +81,7 @@ class FieldWrite {
     return new Scalar(text, 'string', holder.style, path.place.source, path.place.offset, holder.typing, links);
   }
 
-  #write(old: Node | undefined): Node {
+  #write(old: Node | undefined, above: readonly Node[]): Node {
     const { build } = this.scope;
     const { value, options, path } = this;
     build.charge(build.weigh(value, path.place, path.parts.length), path.place);
@@ -89,25 +89,27 @@ class FieldWrite {
     if (replacesWhole) return options.delimiter ? this.#refuse('a delimiter needs text, not a map or a list') : value;
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
     const source = value.kind === 'scalar' ? value : stringNode('', value);
-    return build.twins.write(old as Scalar | undefined, (was) => this.#copy(source, was));
+    return build.twins.write(old as Scalar | undefined, (was) => this.#copy(source, was, above));
   }
 
-  #copy(source: Scalar, was: Scalar | undefined): Scalar {
+  #copy(source: Scalar, was: Scalar | undefined, above: readonly Node[]): Scalar {
     const { build } = this.scope;
     const { options, path } = this;
     const text = options.delimiter
       ? replacePart(was ?? { text: '' }, options.delimiter, options.index, source)
       : source;
     if (options.delimiter) build.charge(text.text.length - source.text.length, path.place);
-    // A new field without text is a null, except in a JSON file, where kustomize has to put it in quotes.
-    const field = was ?? (text.text === '' && this.target.doc.flow ? stringNode('', source, 'single') : undefined);
+    // A value of the wrong type has not changed the field's own.
+    const field = (was && build.misfits.get(was)?.field) ?? was;
     const { compat } = this.scope.settings;
     const { value, fits } = copyInto(field, text, source, compat);
-    const next = compat ? value : keepingText(value, source, isTextField(path.parts));
-    if (!fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
+    const printed = inBrackets(above) ? quotedInBrackets(value) : value;
+    const next = compat ? printed : keepingText(printed, source, isTextField(path.parts));
+    if (field && !fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
       const cause =
-        was?.type === 'null' ? 'the field is null' : `the field's type is ${was?.type}, and the value's is not`;
-      build.misfits.set(next, this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.'));
+        field.type === 'null' ? 'the field is null' : `the field's type is ${field.type}, and the value's is not`;
+      const error = this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.');
+      build.misfits.set(next, { field, error });
     }
     return next;
   }

@@ -1,5 +1,6 @@
+import { goStyle } from '../../../yaml/go-style.js';
 import { canonicalText, resolvePlain } from '../../../yaml/scalars.js';
-import { Scalar, type ScalarType } from '../../../yaml/tree.js';
+import { type Node, nodeAt, Scalar, type ScalarType } from '../../../yaml/tree.js';
 import type { LinkedText } from './linked-text.js';
 
 /** The type that a text gets in a field, or nothing if the field's type cannot hold it. */
@@ -34,6 +35,22 @@ export function copyInto(
 export function keepingText(copy: Scalar, source: Scalar, isForText: boolean): Scalar {
   const wasString = source.type === 'string' || source.style !== 'plain';
   if (copy.type === 'string' || copy.typing !== 'loose' || !wasString) return copy;
-  if (!isForText && canonicalText(copy) === copy.text) return copy;
-  return new Scalar(copy.text, 'string', copy.style, copy.source, copy.offset, copy.typing);
+  if (!isForText && (copy.text === '' || canonicalText(copy) === copy.text)) return copy;
+  return asString(copy);
+}
+
+/** Whether kustomize prints what lies below these nodes in brackets. So it does the items that it took out of a list. */
+export function inBrackets(above: readonly Node[]): boolean {
+  const kind = nodeAt(above[0], 'kind');
+  const wasListed = kind?.kind === 'scalar' && kind.style === 'plain' && kind.typing === 'quoted';
+  return wasListed || above.some(({ source, offset }) => /[[{]/.test(source?.text.charAt(offset) ?? ''));
+}
+
+/** There it has to put some texts in quotes, the empty one among them, which makes them strings. */
+export function quotedInBrackets(copy: Scalar): Scalar {
+  return copy.typing === 'loose' && goStyle(copy.text, 'plain', true) !== 'plain' ? asString(copy) : copy;
+}
+
+function asString({ text, style, source, offset, typing, links }: Scalar): Scalar {
+  return new Scalar(text, 'string', style, source, offset, typing, links);
 }
