@@ -26,8 +26,18 @@ function settingSchema(setting: SettingDefinition): z.ZodType {
   }
 }
 
+/** Other values would leave the repo-server's pod unready, or without the plugin. */
+const IN_A_POD: Readonly<Record<string, z.ZodType>> = {
+  'http-host': z.enum(['0.0.0.0', '::']),
+  'plugin-sockets': z.literal(true),
+  'cache-dir': z
+    .string()
+    .regex(/^\//)
+    .meta({ not: { pattern: '^/(tmp/?)?$' } }),
+};
+
 const settings = Object.entries<SettingDefinition>({ ...APP_SETTINGS, ...OPERATOR_SETTINGS }).map(
-  ([name, setting]) => [name, settingSchema(setting).describe(setting.help).optional()] as const,
+  ([name, setting]) => [name, (IN_A_POD[name] ?? settingSchema(setting)).describe(setting.help).optional()] as const,
 );
 
 const values = z.strictObject({

@@ -54,6 +54,7 @@ describe.skipIf(noHelm)('the chart', () => {
     const samples = { switch: true, text: 'a: "b" {{ c }}', list: ['github.com/acme/*', 'x'] };
     const sample = (setting) => setting.choices?.at(-1) ?? samples[setting.type] ?? 3_000_000_000;
     const given = Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, sample(setting)]));
+    Object.assign(given, { 'http-host': '::', 'cache-dir': '/var/cache' });
     const data = variables(given);
     for (const [name, setting] of Object.entries(SETTINGS)) {
       expect(parseSetting(setting, data[variableName(name)], name), name).toEqual(given[name]);
@@ -73,6 +74,9 @@ describe.skipIf(noHelm)('the chart', () => {
     [{ settings: { discovery: false } }, 'discovery'],
     [{ settings: { 'max-file-size': '64MB' } }, 'max-file-size'],
     [{ settings: { 'allowed-remotes': ['a,b'] } }, 'allowed-remotes'],
+    [{ settings: { 'http-host': '127.0.0.1' } }, 'http-host'],
+    [{ settings: { 'cache-dir': '/tmp' } }, 'cache-dir'],
+    [{ settings: { 'plugin-sockets': false } }, 'plugin-sockets'],
     [{ sidecar: { mode: 'daemon' } }, 'mode'],
     [{ preview: { enabled: true } }, 'needs one token'],
     [{ preview: { enabled: true, token: 'a', existingSecret: 'b' } }, 'needs one token'],
@@ -146,5 +150,16 @@ describe.skipIf(noHelm)('the chart', () => {
     expect(names(own)).not.toContain('Secret/kustard-preview');
     const [container] = find(own, 'Deployment', 'kustard-preview').spec.template.spec.containers;
     expect(container.env.at(-1).valueFrom.secretKeyRef.name).toBe('mine');
+  });
+
+  test('keeps file modes under the stock server only when functions may run', () => {
+    expect(stockPlugin({ settings: { 'enable-exec': true } }).spec.preserveFileMode).toBe(true);
+    expect(stockPlugin({}).spec).not.toHaveProperty('preserveFileMode');
+  });
+
+  test('restarts the preview service when its token changes', () => {
+    const pod = (token) =>
+      find(renderChart({ preview: { enabled: true, token } }), 'Deployment', 'kustard-preview').spec.template;
+    expect(pod('one')).not.toEqual(pod('two'));
   });
 });

@@ -20,4 +20,7 @@ spec:
   {{- if get .Values.settings "git-credentials" }}
   provideGitCreds: true
   {{- end }}
+  {{- if get .Values.settings "enable-exec" }}
+  preserveFileMode: true
+  {{- end }}
 {{- end }}

@@ -41,6 +41,9 @@ spec:
         {{- toYaml $labels | nindent 8 }}
       annotations:
         {{- include "kustard.checksum" . | nindent 8 }}
+        {{- with $preview.token }}
+        checksum/token: {{ print $.Release.Namespace "/" . | sha256sum | quote }}
+        {{- end }}
         {{- with $preview.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
