@@ -66,7 +66,7 @@ paths:
         "404": { $ref: "#/components/responses/Failure", description: The server has no token. }
         "413":
           $ref: "#/components/responses/Failure"
-          description: The body is over 1 MiB, or the build is over max-output-size or worker-memory.
+          description: The body is over 1 MiB, or the build is over a limit other than timeout.
         "422":
           $ref: "#/components/responses/Failure"
           description: The repository is not allowed or cannot be fetched, or the app does not build.
@@ -104,8 +104,7 @@ components:
         revision:
           type: string
           default: HEAD
-          description: >-
-            A branch, tag, ref or commit. Only a full commit id also sets ARGOCD_APP_REVISION and its short forms.
+          description: A branch, tag, ref or commit. ARGOCD_APP_REVISION is the commit that it names.
         path:
           type: string
           default: "."

@@ -39,3 +39,17 @@ export function expandBuildVariables(text: string, env: Environment): string {
     return BUILD_VARIABLES.includes(name) ? (env.get(name) ?? '') : '';
   });
 }
+
+/** An entry of an Application's `plugin.env`. */
+export interface EnvEntry {
+  readonly name: string;
+  readonly value: string;
+}
+
+/** Adds what Argo CD adds once it knows the commit: the revision's variables, and then `plugin.env`, which may use them. */
+export function addRevisionVariables(env: Map<string, string>, commit: string, pluginEnv: readonly EnvEntry[]): void {
+  env.set('ARGOCD_APP_REVISION', commit);
+  env.set('ARGOCD_APP_REVISION_SHORT', commit.slice(0, 7));
+  env.set('ARGOCD_APP_REVISION_SHORT_8', commit.slice(0, 8));
+  for (const { name, value } of pluginEnv) env.set(USER_PREFIX + name, expandBuildVariables(value, env));
+}

@@ -9,8 +9,8 @@ import { blame } from './context.js';
 import { declareVars, mergeVars, type Vars } from './finish/vars.js';
 import { absorb } from './generators/absorb.js';
 import { objectsIn } from './objects.js';
-import { pluginGenerator, pluginTransformer } from './plugins/configure.js';
-import { validating } from './plugins/validator.js';
+import { pluginGenerator, pluginTransformer, pluginValidator } from './plugins/configure.js';
+
 import { type OpenFile, readInline } from './read-file.js';
 import type { Scope } from './scope.js';
 import { generatorSteps, transformerSteps } from './standard-steps.js';
@@ -60,7 +60,7 @@ export async function accumulate(
   for (const step of [...transformerSteps(scope, into.config), ...pluginTransformers])
     await transform(scope, into.set, step);
   for (const config of await configurations(scope, 'validators')) {
-    await transform(scope, into.set, validating(pluginTransformer(scope, config)));
+    await transform(scope, into.set, pluginValidator(scope, config));
   }
   declareVars(scope, into.set, into.vars);
   return into;

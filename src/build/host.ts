@@ -10,6 +10,8 @@ export interface Checkout {
   /** The URL's repository, without credentials, and its ref: what origin annotations show. */
   readonly repo: string;
   readonly ref: string;
+  /** The id of the commit. */
+  readonly commit: string;
 }
 
 /** Fetches for one build. `place` is the entry that asked, for errors. Asking twice for one URL fetches once. */
@@ -74,7 +76,7 @@ export interface FunctionCall extends ProgramCall {
   readonly env: ReadonlyMap<string, string>;
 }
 
-export interface PluginCall extends ProgramCall {
+export interface ExecPluginCall extends ProgramCall {
   readonly apiVersion: string;
   readonly kind: string;
   /** The plugin's configuration as YAML. */
@@ -85,7 +87,7 @@ export interface PluginCall extends ProgramCall {
 export interface Programs {
   runFunction(call: FunctionCall, place: Place): Promise<Uint8Array>;
   /** Runs an exec plugin from kustomize's plugin folder. */
-  runPlugin(call: PluginCall, place: Place): Promise<Uint8Array>;
+  runPlugin(call: ExecPluginCall, place: Place): Promise<Uint8Array>;
 }
 
 /** All that a build may do beyond reading its files. What is absent is refused. */

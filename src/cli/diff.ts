@@ -99,7 +99,7 @@ async function objectsAt(revision: string, building: Promise<BuildResult>): Prom
     return (await building).objects;
   } catch (error) {
     if (!(error instanceof KustardError)) throw error;
-    const labelled = new KustardError(`at ${revision}: ${error.reason}`, error.place, error.hint);
+    const labelled = error.retold({ reason: `at ${revision}: ${error.reason}` });
     labelled.chain.push(...error.chain);
     throw labelled;
   }

@@ -1,7 +1,7 @@
 import type { BuiltObject, Cause } from '../build/request.js';
 import { isDistinctive } from '../yaml/distinctive.js';
 import { type Place, showPlace } from '../yaml/source.js';
-import { type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
+import { itemsOf, type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
 import { scalarsIn, writesTo } from './history.js';
 import { objectName } from './objects.js';
 import { SecretSources } from './secret-sources.js';
@@ -32,6 +32,7 @@ export class Secrets {
       for (const version of versions) {
         const { name } = objectName(version);
         openNames.add(name);
+        for (const inner of secretsAmongItems(version)) this.addContents(inner);
         if (!isSecret) continue;
         secretNames.add(name);
         this.addContents(version);
@@ -100,6 +101,13 @@ export class Secrets {
       value.length >= SHORTEST_PART && after.includes(value) && !before.includes(value);
     return [...this.values].some(gains);
   }
+}
+
+/** Argo CD applies the `items` of any object, whatever its kind. */
+function secretsAmongItems(doc: MapNode): MapNode[] {
+  return itemsOf(doc.get('items'))
+    .filter((item) => item.kind === 'map')
+    .flatMap((item) => (textOf(item.get('kind')) === 'Secret' ? [item] : secretsAmongItems(item)));
 }
 
 function placeKey(place: Place): string {

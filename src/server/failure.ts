@@ -1,4 +1,3 @@
-import { ArchiveTooLarge } from '../sources/archive.js';
 import { KustardError } from '../yaml/error.js';
 import { showError } from '../yaml/report.js';
 
@@ -36,10 +35,11 @@ export class Failure extends Error implements FailureData {
     super(message);
   }
 
-  static from(error: unknown, kind: FailureKind = 'input'): Failure {
+  static from(error: unknown): Failure {
     if (error instanceof Failure) return error;
     if (error instanceof KustardError) {
-      return new Failure(error instanceof ArchiveTooLarge ? 'limit' : kind, showError(error).trimEnd(), error.message);
+      const kind = error.limit === 'timeout' ? 'deadline' : error.limit ? 'limit' : 'input';
+      return new Failure(kind, showError(error).trimEnd(), error.message);
     }
     // The message of an unforeseen error may quote the input, and with it a secret.
     const { name = 'Error', message = '', stack = '' } = error instanceof Error ? error : {};

@@ -1,5 +1,6 @@
 import { warningFields } from '../argocd/log.js';
 import { announce, generate, matches, type PluginCall } from '../argocd/plugin.js';
+import { addRevisionVariables } from '../argocd/variables.js';
 import type { FileTree } from '../build/files.js';
 import type { BuildResult, ParseCache } from '../build/request.js';
 import { readArchive } from '../sources/archive.js';
@@ -41,10 +42,11 @@ const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) 
 export async function runJob(job: Job, context: JobContext): Promise<Answer> {
   const { setup, cache, signal, onChild, scratch } = context;
   const { operator, processEnv, defaults, settings } = setup;
-  const { method, path, env } = job;
+  const { method, path } = job;
+  const env = new Map(job.env);
   const host = createHost({ operator, processEnv, plugin: { env }, signal, onChild, tempDir: scratch });
   try {
-    return await withFiles(job, host, context, (files) => {
+    return await withFiles(job, env, host, context, (files) => {
       if (files.find(path).kind === 'outside') {
         throw new KustardError(`the application's path ${JSON.stringify(path)} is outside the repository`);
       }
@@ -57,11 +59,16 @@ export async function runJob(job: Job, context: JobContext): Promise<Answer> {
 
 async function withFiles(
   { git, path }: Job,
+  env: Map<string, string>,
   host: OpenHost,
   { archive, setup, scratch }: JobContext,
   work: (files: FileTree) => Promise<Answer>,
 ): Promise<Answer> {
-  if (git) return work((await host.checkout({ ...git, path })).files);
+  if (git) {
+    const { files, commit } = await host.checkout({ ...git, path });
+    addRevisionVariables(env, commit, git.pluginEnv);
+    return work(files);
+  }
   const files = await readArchive(archive, { limits: setup.operator, scratch });
   try {
     return await work(files);

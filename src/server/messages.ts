@@ -2,7 +2,7 @@
 
 import type { LogFields } from '../argocd/log.js';
 import type { DiscoveryMode, ParameterAnnouncement } from '../argocd/plugin.js';
-import type { Environment } from '../argocd/variables.js';
+import type { EnvEntry, Environment } from '../argocd/variables.js';
 import type { AppSettings, OperatorSettings } from '../settings/table.js';
 import type { FailureData } from './failure.js';
 
@@ -33,7 +33,7 @@ export interface Job<M extends Method = Method> {
   readonly path: string;
   readonly env: Environment;
   /** Where the files come from, unless an archive is uploaded. */
-  readonly git?: { readonly repoUrl: string; readonly revision: string };
+  readonly git?: { readonly repoUrl: string; readonly revision: string; readonly pluginEnv: readonly EnvEntry[] };
 }
 
 export interface Answer<M extends Method = Method> {

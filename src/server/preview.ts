@@ -2,7 +2,7 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import express, { type Request as HttpRequest, type Response, Router } from 'express';
 import { z } from 'zod';
 import { PARAMETERS_VARIABLE } from '../argocd/parameters.js';
-import { expandBuildVariables } from '../argocd/variables.js';
+
 import { showUrl } from '../build/host.js';
 import { FAILURES, Failure } from './failure.js';
 import type { Job } from './messages.js';
@@ -95,13 +95,11 @@ function jobFor(body: unknown): Required<Job<'render'>> {
     const faults = error.issues.slice(0, 5).map(({ path, message }) => `${path.join('.') || 'the body'}: ${message}`);
     throw new Failure('malformed', faults.join('; ').slice(0, 1000));
   }
-  const commit = /^([\da-f]{40}|[\da-f]{64})$/.test(data.revision) ? data.revision : undefined;
+
   const variables = Object.entries({
     ARGOCD_APP_NAME: data.appName,
     ARGOCD_APP_NAMESPACE: data.namespace,
-    ARGOCD_APP_REVISION: commit,
-    ARGOCD_APP_REVISION_SHORT: commit?.slice(0, 7),
-    ARGOCD_APP_REVISION_SHORT_8: commit?.slice(0, 8),
+
     ARGOCD_APP_SOURCE_REPO_URL: showUrl(data.repoURL),
     ARGOCD_APP_SOURCE_PATH: data.path,
     ARGOCD_APP_SOURCE_TARGET_REVISION: data.revision,
@@ -109,7 +107,6 @@ function jobFor(body: unknown): Required<Job<'render'>> {
     KUBE_API_VERSIONS: data.apiVersions?.join(','),
     [PARAMETERS_VARIABLE]: JSON.stringify(data.parameters),
   }).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  const env = new Map(variables);
-  for (const { name, value } of data.env) env.set(`ARGOCD_ENV_${name}`, expandBuildVariables(value, env));
-  return { method: 'render', path: data.path, env, git: { repoUrl: data.repoURL, revision: data.revision } };
+  const git = { repoUrl: data.repoURL, revision: data.revision, pluginEnv: data.env };
+  return { method: 'render', path: data.path, env: new Map(variables), git };
 }

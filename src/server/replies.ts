@@ -61,8 +61,7 @@ function asJson(docs: readonly MapNode[], limits: Limits): { text: string; bytes
     const text = writeJson(doc);
     const bytes = Buffer.byteLength(text);
     total += bytes;
-    if (total > largest)
-      throw Failure.from(overLimit('the manifests are too large', 'max-output-size', largest), 'limit');
+    if (total > largest) throw overLimit('the manifests are too large', 'max-output-size', largest);
     return { text, bytes };
   });
 }

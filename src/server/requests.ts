@@ -70,7 +70,7 @@ export class Requests {
   }
 
   private tookTooLong(): Failure {
-    return Failure.from(overLimit('the request took too long', 'timeout', this.timeout), 'deadline');
+    return Failure.from(overLimit('the request took too long', 'timeout', this.timeout));
   }
 }
 

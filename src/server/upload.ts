@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
-import { ArchiveTooLarge } from '../sources/archive.js';
+import { overLimit } from '../settings/limits.js';
 import { Failure } from './failure.js';
 import type { Batch } from './messages.js';
 import type { StreamMessage, StreamMetadata } from './protocol.js';
@@ -117,7 +117,7 @@ export class Upload {
   }
 
   private tooLarge(): void {
-    this.fail(Failure.from(new ArchiveTooLarge('the archive is too large', 'max-archive-size', this.largest)));
+    this.fail(Failure.from(overLimit('the archive is too large', 'max-archive-size', this.largest)));
   }
 
   private fail(fault: Failure): void {

@@ -10,5 +10,6 @@ export function overLimit(what: string, name: keyof Limits, limit: number, place
     `${what}: the limit ${name} is ${limit}${UNITS[LIMITS[name].type]}`,
     place,
     `The operator can raise it with ${variableName(name)} or --${name}.`,
+    name,
   );
 }

@@ -7,7 +7,7 @@ import { KustardError } from '../yaml/error.js';
 import type { TarHeader } from './archive-header.js';
 import { ContentStore, type Stored } from './archive-store.js';
 import { type Sink, walkTar } from './archive-tar.js';
-import { linkFollower } from './links.js';
+import { linkFollower, staysInside } from './links.js';
 import { systemReason } from './system-errors.js';
 
 export interface ArchiveOptions {
@@ -20,14 +20,6 @@ export interface ArchiveOptions {
 
 export interface ArchiveTree extends FileTree {
   close(): void;
-}
-
-/** An archive past a limit, as against one that is damaged. */
-export class ArchiveTooLarge extends KustardError {
-  constructor(what: string, name: keyof Limits, limit: number) {
-    const { reason, place, hint } = overLimit(what, name, limit);
-    super(reason, place, hint);
-  }
 }
 
 type Folder = { readonly kind: 'folder'; readonly names: string[] };
@@ -62,7 +54,7 @@ export async function readArchive(packed: AsyncIterable<Uint8Array>, options: Ar
   try {
     await walkTar(packed, {
       expect(total) {
-        if (total > largest) throw new ArchiveTooLarge('the archive unpacks to too much', 'max-unpacked-size', largest);
+        if (total > largest) throw overLimit('the archive unpacks to too much', 'max-unpacked-size', largest);
       },
       entry: (entry) => index.add(entry),
     });
@@ -115,7 +107,7 @@ class ArchiveIndex {
 
   private count(): void {
     if (++this.entries > this.mostEntries) {
-      throw new ArchiveTooLarge('the archive has too many entries', 'max-entries', this.mostEntries);
+      throw overLimit('the archive has too many entries', 'max-entries', this.mostEntries);
     }
   }
 
@@ -163,8 +155,7 @@ function treeOf(items: ReadonlyMap<string, Item>, scratch: () => string): FileTr
         written.set(item, file);
       } else if (item.kind === 'folder') {
         mkdirSync(file, { recursive: true });
-      } else if (['file', 'folder'].includes(find(path).kind)) {
-        // A program follows links by itself, so it gets only those that stay inside.
+      } else if (staysInside(find(path))) {
         symlinkSync(item.target, file);
       }
     }

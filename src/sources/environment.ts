@@ -1,7 +1,7 @@
 import { type Address, readAddress } from './address.js';
 import type { HostOptions } from './options.js';
 
-export type Environment = Record<string, string>;
+export type Variables = Record<string, string>;
 
 /** What Argo CD sends with `provideGitCreds`. */
 const GIT_CREDENTIALS = new Set([
@@ -23,12 +23,12 @@ const GIT_CREDENTIALS = new Set([
 /** What describes the Application. */
 const APPLICATION_VARIABLE = /^(ARGOCD_APP_|ARGOCD_ENV_|PARAM_|KUBE_VERSION$|KUBE_API_VERSIONS$)[^=\0]*$/;
 
-function requestVariables({ plugin }: HostOptions, wanted: (name: string) => boolean): Environment {
+function requestVariables({ plugin }: HostOptions, wanted: (name: string) => boolean): Variables {
   return Object.fromEntries([...(plugin?.env ?? [])].filter(([name, value]) => wanted(name) && !value.includes('\0')));
 }
 
 /** The operator's variables. The stock server mixes the request's into the process's own, so those are taken out. */
-export function operatorEnvironment({ processEnv, plugin }: HostOptions): Environment {
+export function operatorEnvironment({ processEnv, plugin }: HostOptions): Variables {
   const fromRequest = (name: string, value: string): boolean =>
     plugin?.env.get(name) === value && (GIT_CREDENTIALS.has(name) || APPLICATION_VARIABLE.test(name));
   return Object.fromEntries(
@@ -38,12 +38,12 @@ export function operatorEnvironment({ processEnv, plugin }: HostOptions): Enviro
   );
 }
 
-export function applicationVariables(options: HostOptions): Environment {
+export function applicationVariables(options: HostOptions): Variables {
   return requestVariables(options, (name) => APPLICATION_VARIABLE.test(name));
 }
 
 /** The request's git credentials if `address` is on the Application's own host, by the same protocol. */
-export function gitCredentials(options: HostOptions, address: Address): Environment {
+export function gitCredentials(options: HostOptions, address: Address): Variables {
   const own = readAddress(options.plugin?.env.get('ARGOCD_APP_SOURCE_REPO_URL') ?? '');
   if (own?.scheme !== address.scheme || own.host !== address.host) return {};
   return requestVariables(options, (name) => GIT_CREDENTIALS.has(name));

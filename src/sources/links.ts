@@ -60,3 +60,8 @@ export function linkFollower(entryAt: (path: string) => Entry | undefined, open 
     return folders.has(parent) ? walk(parent, clean.slice(slash + 1)) : walk('.', clean);
   };
 }
+
+/** A program follows links by itself, so a tree that is unpacked for one gets only those that stay inside. */
+export function staysInside({ kind }: Found): boolean {
+  return kind === 'file' || kind === 'folder';
+}

@@ -26,18 +26,18 @@ async function attempt<T>(work: () => T | Promise<T>): Promise<T | KustardError>
   }
 }
 
-function textOf(bytes: Uint8Array): string {
+function roughText(bytes: Uint8Array): string {
   // Without its zero bytes, UTF-16 reads like the rest.
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('latin1').replaceAll('\0', '');
 }
 
 /** Git hosts answer a repository's URL with a page, such as the one for logging in. */
 function isWebPage(bytes: Uint8Array): boolean {
-  return /^[\s\xef\xbb\xbf]*</.test(textOf(bytes.subarray(0, 4096)));
+  return /^[\s\xef\xbb\xbf]*</.test(roughText(bytes.subarray(0, 4096)));
 }
 
 function holdsObjects(bytes: Uint8Array): boolean {
-  return !isWebPage(bytes) && /\bkind["']?\s*:/.test(textOf(bytes));
+  return !isWebPage(bytes) && /\bkind["']?\s*:/.test(roughText(bytes));
 }
 
 /** Git repositories and downloads for one build. */

@@ -66,7 +66,7 @@ export class Session {
     } catch (error) {
       this.signal.throwIfAborted();
       if (error instanceof KustardError) {
-        throw new KustardError(error.reason, error.place === NOWHERE ? place : error.place, error.hint);
+        throw error.retold(error.place === NOWHERE ? { place } : {});
       }
       if (!/^E[A-Z0-9]+$/.test(errorCode(error))) throw error;
       throw new KustardError(`cannot use the temporary folder: ${systemReason(error)}`, place);

@@ -10,8 +10,15 @@ export class KustardError extends Error {
     readonly reason: string,
     readonly place: Place = NOWHERE,
     readonly hint?: string | undefined,
+    /** The name of the limit that the input is past, if that is the cause. */
+    readonly limit?: string | undefined,
   ) {
     super(place.source ? `${showPlace(place)}: ${reason}` : reason);
+  }
+
+  /** The same refusal, as a caller that knows more tells it. */
+  retold({ reason = this.reason, place = this.place, hint = this.hint }: Partial<KustardError>): KustardError {
+    return new KustardError(reason, place, hint, this.limit);
   }
 }
 

@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
+import { build } from '../../src/build/build.js';
+import { Secrets } from '../../src/report/secrets.js';
+import { writeJson } from '../../src/yaml/json.js';
 import { commitAll, configMap, kustard } from '../support/cli.js';
+import { treeOf } from '../support/engine.js';
 import { testFolder, writeTree } from '../support/host.js';
 
 const copy = (source: string, to: string, field: string, options = '{create: true}') =>
@@ -71,4 +75,15 @@ test('other values stay visible', () => {
   expectNoSecret(stdout);
   expect(stdout).toContain('open: visible');
   expect(stdout).toContain('host: shown');
+});
+
+test('a Secret among the items of another object is hidden too', async () => {
+  const { objects } = await build({
+    files: treeOf({
+      './': 'resources: [b.yaml]',
+      'b.yaml': 'kind: Bundle\nmetadata: {name: b}\nitems: [{kind: Secret, stringData: {a: walrus}}]',
+    }),
+    path: '.',
+  });
+  expect(writeJson(new Secrets(objects).hide(objects[0].doc))).toContain('{"a":"(hidden)"}');
 });

@@ -137,3 +137,20 @@ test('answers 429 when it is full, and stops git when the caller leaves', async 
   expect(await sidecar.metric('kustard_requests_total{method="render",result="cancelled"}')).toBe(1);
   expect(readdirSync(sidecar.tempDir)).toEqual([]);
 });
+
+test('gives a branch the variables of its commit, and 413 to a build over a limit', async () => {
+  const { render } = await previewService({ KUSTARD_MAX_OBJECTS: '1' });
+  const { repoURL, first } = await served({
+    ...below('app', smallApp()),
+    'two/kustomization.yaml': 'configMapGenerator: [{name: a}, {name: b}]\n',
+  });
+  const parameters = [{ name: 'commonLabels', map: { revision: '$ARGOCD_APP_REVISION' } }];
+  expect(await render({ repoURL, revision: 'main', path: 'app', parameters })).toMatchObject({
+    objects: [{ metadata: { labels: { revision: first } } }],
+    warnings: [],
+  });
+  expect(await render({ repoURL, path: 'two' })).toMatchObject({
+    status: 413,
+    error: expect.stringContaining('max-objects'),
+  });
+});

@@ -1,5 +1,6 @@
 import { connect } from 'node:net';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { gitServer, repository } from '../support/git-server.js';
 import { ENTRY, installed, openRemote, refusal, type Setup, testFolder, testHost, textIn } from '../support/host.js';
@@ -103,5 +104,17 @@ describe('a remote file', () => {
         .pipe(socket);
     });
     expect(await download('http://files.test/a.yaml', { processEnv: { HTTP_PROXY: proxy.url } })).toBe(OBJECT);
+  });
+
+  it('is unpacked when it comes with the encoding gzip, within the limit', async () => {
+    const packed = gzipSync(OBJECT.repeat(100));
+    const { url } = await serve((request, response) =>
+      response
+        .writeHead(200, { 'content-encoding': 'gzip' })
+        .end(request.url === '/cut' ? packed.subarray(0, 40) : packed),
+    );
+    expect(await download(url)).toBe(OBJECT.repeat(100));
+    expect(await refusal(download(url, { operator: { 'max-file-size': 1000 } }))).toContain('max-file-size');
+    expect(await refusal(download(`${url}/cut`))).toContain('cannot download');
   });
 });

@@ -77,6 +77,7 @@ describe('a transformer function', () => {
     const without = await buildApp(app('transformers', '', { 'app/kustomization.yaml': KUSTOMIZATION }));
     expect((await buildApp(app('transformers', editing('')), EXEC)).text).toBe(without.text);
     expect((await buildApp(app('validators', 'cat'), EXEC)).text).toBe(without.text);
+    expect((await buildApp(app('validators', 'true'), EXEC)).text).toBe(without.text);
   });
 
   it('leaves styles, order, hashes and tracked names to what it does not touch', async () => {

@@ -54,8 +54,18 @@ describe('a function', () => {
     expect(await refusal(run(`sleep ${seconds}; :`, {}, { operator: { 'exec-timeout': 0.3 } }))).toContain(
       'exec-timeout',
     );
-    expect(await run(`sleep ${seconds} & echo done`, {}, { processGroups: true })).toBe('done\n');
+    expect(await run(`sleep ${seconds} >&2 & echo done`, {}, { processGroups: true })).toBe('done\n');
+    const holdingOutput = run(
+      `sleep ${seconds} & echo done`,
+      {},
+      { processGroups: true, operator: { 'exec-timeout': 0.3 } },
+    );
+    expect(await refusal(holdingOutput)).toContain('exec-timeout');
     await expect.poll(() => processesWith(seconds)).toEqual([]);
+  });
+
+  it.each([true, false])('is heard out when its filter outlives it (process groups: %s)', async (processGroups) => {
+    expect(await run('echo first; (sleep 1.3; echo second) &', {}, { processGroups })).toBe('first\nsecond\n');
   });
 });
 

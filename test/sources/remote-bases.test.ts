@@ -51,4 +51,14 @@ describe('a kustomization with remote entries', () => {
       expect((await buildApp(root)).objects).toEqual(kustomizeApp(root));
     },
   );
+
+  it('refuses to take a Git LFS pointer for data', async () => {
+    const repo = repository(testFolder(), {
+      'kustomization.yaml': 'configMapGenerator: [{name: c, files: [big.json]}]\n',
+      'big.json': `version https://git-lfs.github.com/spec/v1\noid sha256:${'a'.repeat(64)}\nsize 12\n`,
+    });
+    expect(await refusal(buildApp(app(`resources: ["file://${repo.folder}"]`)))).toMatch(
+      /kustomization.yaml:1: .*big.json is kept in Git LFS/,
+    );
+  });
 });

@@ -14,7 +14,7 @@ import { onTestFinished } from 'vitest';
 import type { Checkout, TreeFolder } from '../../src/build/host.js';
 import { defaultsOf, OPERATOR_SETTINGS, type OperatorSettings } from '../../src/settings/table.js';
 import { createHost, type HostOptions } from '../../src/sources/host.js';
-import { findOnPath } from '../../src/sources/programs/supervise.js';
+import { findOnPath } from '../../src/sources/programs/find.js';
 import { KustardError } from '../../src/yaml/error.js';
 
 /** A text that starts with `#!` becomes executable. */

@@ -68,14 +68,15 @@ export function loadKustomization(
     throw new KustardError(`${folder.files.show(folder.path)} has no kustomization.yaml`, entry, hint);
   }
   const { root, skipped } = readLeniently(build, openFound(build, folder, found, entry));
-  const fields = kustomizationFields(edit ? edit(kustomizationFields(root).node) : root);
+  const written = kustomizationFields(root);
+  const fields = edit ? kustomizationFields(edit(written.node)) : written;
   const kind = checkType(fields);
   if (isEmpty(fields))
     throw new KustardError('the kustomization is empty', root, 'Write resources: [] if it is meant to be.');
   for (const [field, successor] of SUCCESSORS) {
-    if (!fields.get(field)) continue;
+    if (!written.get(field)) continue;
     const message = `${field} is deprecated in kustomize; ${successor} replaces it`;
-    build.warn({ code: 'deprecated', message, place: fields.place(field) }, field);
+    build.warn({ code: 'deprecated', message, place: written.place(field) }, field);
   }
   const settings = annotatedSettings(fields.child('metadata', METADATA_FIELDS).pairs('annotations'));
   return { fileName, isComponent: kind === 'Component', fields, settings, skipped };

@@ -9,6 +9,7 @@ import type { Scope } from '../scope.js';
 import type { Generate, Step, Transform } from '../step.js';
 import { BUILTIN_GENERATORS, BUILTIN_TRANSFORMERS } from './builtin.js';
 import { externalGenerator, externalTransformer } from './external.js';
+import { validating } from './validator.js';
 
 function originOf({ origin, id }: Resource): Origin[] {
   if (!origin) return [];
@@ -42,4 +43,9 @@ export function pluginGenerator(scope: Scope, config: Resource): Step<Generate> 
 
 export function pluginTransformer(scope: Scope, config: Resource): Step<Transform> {
   return configure(scope, config, 'transformer', BUILTIN_TRANSFORMERS, externalTransformer);
+}
+
+export function pluginValidator(scope: Scope, config: Resource): Step<Transform> {
+  const external = (): Transform => externalTransformer(scope, config, true);
+  return validating(configure(scope, config, 'transformer', BUILTIN_TRANSFORMERS, external));
 }

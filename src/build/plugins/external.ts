@@ -34,15 +34,17 @@ function generated(doc: MapNode): Generated {
   };
 }
 
-export function externalTransformer(scope: Scope, config: Resource): Transform {
+/** A validator that has no objection need not print anything. */
+export function externalTransformer(scope: Scope, config: Resource, isValidator = false): Transform {
   const program = programOf(scope, config);
   return async (set) => {
     const sent = [...set];
     const trip = { compat: scope.settings.compat, twins: scope.build.twins };
     const docs = sent.map(({ doc }) => throughJson(withStringPairs(doc, 'annotations'), trip));
     const returned = await program.run(sent.map(({ id }, index) => ({ id, doc: docs[index] as MapNode })));
+    if (!returned && isValidator) return;
     if (!returned && sent.length > 0) {
-      const hint = 'A transformer or validator must print the objects that it is given.';
+      const hint = 'A transformer must print the objects that it is given.';
       scope.skipOrRefuse(
         new KustardError(`${program.name} printed nothing, which drops every object`, config.doc, hint),
       );

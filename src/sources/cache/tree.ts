@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import type { FileTree } from '../../build/files.js';
 import { addTo } from '../../resource/groups.js';
 import { KustardError } from '../../yaml/error.js';
-import { linkFollower } from '../links.js';
+import { linkFollower, staysInside } from '../links.js';
 import type { Session } from '../session.js';
 import { type Item, readRange, type Snapshot } from './snapshot.js';
 
@@ -26,6 +26,8 @@ export function snapshotTree(mounts: readonly Mount[], label: string, session: S
   }
   const show = (path: string): string => (label && path === '.' ? label.replace(/\/+$/, '') : label + path);
 
+  const find = linkFollower((path) => entries.get(path)?.item);
+
   function read(path: string): Uint8Array {
     // Once the session has closed, the descriptor's number may belong to another file.
     session.signal.throwIfAborted();
@@ -41,13 +43,15 @@ export function snapshotTree(mounts: readonly Mount[], label: string, session: S
       if (item.kind === 'folder') mkdirSync(join(root, path), { recursive: true });
       if (item.kind === 'file') writeFileSync(join(root, path), read(path), { mode: item.executable ? 0o755 : 0o644 });
     }
-    for (const [path, { item }] of entries) if (item.kind === 'link') symlinkSync(item.target, join(root, path));
+    for (const [path, { item }] of entries) {
+      if (item.kind === 'link' && staysInside(find(path))) symlinkSync(item.target, join(root, path));
+    }
     return root;
   }
 
   let unpacked: string | undefined;
   return {
-    find: linkFollower((path) => entries.get(path)?.item),
+    find,
     read,
     list: (path) => (folders.get(path) ?? []).toSorted(),
     show,

@@ -10,6 +10,7 @@ import type { Session } from '../session.js';
 import { checkSize } from '../sizes.js';
 import type { Turns } from '../turns.js';
 import { type Commit, fetchCommit } from './commits.js';
+import { refusingPointers } from './lfs.js';
 import { type GitUrl, submoduleUrl } from './url.js';
 
 /** The repositories of one build, each with its submodules. */
@@ -29,9 +30,9 @@ export class Checkouts {
     const withSubmodules = url.submodules && commit.notes.submodules.length > 0;
     const files = await remembered(this.trees, JSON.stringify([repo, commit.notes.id, withSubmodules]), async () => {
       const mounts = withSubmodules ? await this.mounts(url, commit) : [{ at: '.', snapshot: commit }];
-      return snapshotTree(mounts, root ? '' : `${repo}//`, this.session);
+      return refusingPointers(snapshotTree(mounts, root ? '' : `${repo}//`, this.session));
     });
-    return { files, path: url.path || '.', repo, ref: url.ref };
+    return { files, path: url.path || '.', repo, ref: url.ref, commit: commit.notes.id };
   }
 
   private commit(url: string, ref: string, seconds: number): Promise<Commit> {
@@ -60,7 +61,7 @@ export class Checkouts {
         const found = await this.submodule(url, inner, submodule.commit, timeoutSeconds).catch((error) => {
           if (!(error instanceof KustardError)) throw error;
           const hint = error.hint ?? 'Add submodules=false to the URL if the build does not need it.';
-          throw new KustardError(`the submodule ${path} of ${showUrl(repo)}: ${error.reason}`, undefined, hint);
+          throw error.retold({ reason: `the submodule ${path} of ${showUrl(repo)}: ${error.reason}`, hint });
         });
         await mount(inner, found, path, depth + 1);
       });

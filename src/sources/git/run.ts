@@ -2,14 +2,15 @@ import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type SimpleGitProgressEvent, simpleGit } from 'simple-git';
 import { KustardError } from '../../yaml/error.js';
-import { type Environment, operatorEnvironment } from '../environment.js';
-import { findOnPath, supervise } from '../programs/supervise.js';
+import { operatorEnvironment, type Variables } from '../environment.js';
+import { findOnPath } from '../programs/find.js';
+import { supervise } from '../programs/supervise.js';
 import type { Session } from '../session.js';
 
 export interface GitCall {
   readonly cwd: string;
   readonly signal: AbortSignal;
-  readonly env?: Environment;
+  readonly env?: Variables;
   /** It travels in variables, where other users' `ps` does not show it. */
   readonly config?: readonly (readonly [string, string])[];
   readonly onProgress?: ((detail: string) => void) | undefined;
@@ -26,9 +27,9 @@ export class GitFailed extends Error {
 const REPOSITORY_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|SHALLOW_FILE|QUARANTINE_PATH|CONFIG)$/;
 
-function environmentOf({ env: extra, config = [] }: GitCall, session: Session): Environment {
+function environmentOf({ env: extra, config = [] }: GitCall, session: Session): Variables {
   const inherited = Object.entries(operatorEnvironment(session.options));
-  const env: Environment = {
+  const env: Variables = {
     ...Object.fromEntries(inherited.filter(([name]) => !REPOSITORY_VARIABLE.test(name))),
     ...extra,
     LC_ALL: 'C',

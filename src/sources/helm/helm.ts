@@ -9,12 +9,12 @@ import { KustardError } from '../../yaml/error.js';
 import { secretsOf } from '../address.js';
 import { cacheKey, SnapshotStore } from '../cache/store.js';
 import { snapshotTree } from '../cache/tree.js';
-import { type Environment, operatorEnvironment } from '../environment.js';
+import { operatorEnvironment, type Variables } from '../environment.js';
 import { discard } from '../leftovers.js';
 import { admit } from '../policy.js';
 import { complaint, SEARCHED } from '../programs/complaint.js';
+import { findOnPath } from '../programs/find.js';
 import { runProgram } from '../programs/run.js';
-import { findOnPath } from '../programs/supervise.js';
 import type { Session } from '../session.js';
 import { pullArguments, templateArguments } from './arguments.js';
 import { copyChart } from './copy.js';
@@ -31,14 +31,14 @@ interface Run {
   /** What failed, as in "cannot pull the chart x". */
   readonly failure: string;
   readonly cwd: string;
-  readonly env: Environment;
+  readonly env: Variables;
   /** What to blank out of helm's complaint. It is asked for only after a failure. */
   readonly secrets: () => readonly string[];
 }
 
 /** Runs helm, always in a scratch folder with a home of its own. The engine has checked that the operator allows it. */
 export class HelmProgram {
-  private readonly env: Environment;
+  private readonly env: Variables;
   private readonly pulls = new Map<string, Promise<TreeFolder>>();
   private readonly limit = pLimit(Math.min(availableParallelism(), MOST_AT_ONCE));
 
@@ -132,9 +132,7 @@ export class HelmProgram {
     const homes = { HELM_CONFIG_HOME: home, HELM_CACHE_HOME: `${home}/.cache`, HELM_DATA_HOME: `${home}/.data` };
     const program = { name: 'helm', file, cwd, env: { ...env, ...homes, TMPDIR: cwd } };
     const outcome = await this.limit(() => runProgram({ ...program, args }, this.session)).catch((error) => {
-      throw error instanceof KustardError
-        ? new KustardError(`${failure}: ${error.reason}`, undefined, error.hint)
-        : error;
+      throw error instanceof KustardError ? error.retold({ reason: `${failure}: ${error.reason}` }) : error;
     });
     if (!outcome.failure) return outcome.stdout;
     // Asking for the version costs as much as a small chart does, so it waits until something needs explaining.

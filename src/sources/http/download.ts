@@ -1,4 +1,6 @@
 import { STATUS_CODES } from 'node:http';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { type Dispatcher, request } from 'undici';
 import { showUrl } from '../../build/host.js';
 import { overLimit } from '../../settings/limits.js';
@@ -19,6 +21,12 @@ function webUrl(text: string, base?: URL): URL {
   const url = URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) throw invalidUrl(text);
   return url;
+}
+
+/** Object stores send a file that was uploaded compressed in that form, whatever the request accepts. */
+function contentOf({ headers, body }: Dispatcher.ResponseData): Readable {
+  const isPacked = String(headers['content-encoding']).toLowerCase() === 'gzip';
+  return isPacked ? pipeline(body, createGunzip(), () => {}) : body;
 }
 
 /** Downloads files. Each redirect must be an allowed remote, and a URL's password goes only to its own origin. */
@@ -52,7 +60,7 @@ export function downloader(session: Session): Download {
     const limit = session.options.operator['max-file-size'];
     const chunks: Buffer[] = [];
     let size = 0;
-    for await (const chunk of (await get(webUrl(url), showUrl(url), signal)).body) {
+    for await (const chunk of contentOf(await get(webUrl(url), showUrl(url), signal))) {
       size += chunk.length;
       if (size > limit) throw overLimit(`${showUrl(url)} is too large`, 'max-file-size', limit);
       total += chunk.length;

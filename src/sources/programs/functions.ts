@@ -1,12 +1,12 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import type { FunctionCall, PluginCall, TreeFolder } from '../../build/host.js';
+import type { ExecPluginCall, FunctionCall, TreeFolder } from '../../build/host.js';
 import { KustardError } from '../../yaml/error.js';
-import { applicationVariables, type Environment, operatorEnvironment } from '../environment.js';
+import { applicationVariables, operatorEnvironment, type Variables } from '../environment.js';
 import type { Session } from '../session.js';
 import { complaint } from './complaint.js';
+import { findOnPath } from './find.js';
 import { type Program, runProgram } from './run.js';
-import { findOnPath } from './supervise.js';
 
 /** Linux refuses a longer variable. */
 const LONGEST_VARIABLE = 131_071;
@@ -14,7 +14,7 @@ const CONFIG_VARIABLE = 'KUSTOMIZE_PLUGIN_CONFIG_STRING';
 
 /** Runs KRM exec functions and kustomize's older exec plugins. The engine has checked that the operator allows it. */
 export class Functions {
-  private readonly env: Environment;
+  private readonly env: Variables;
 
   constructor(private readonly session: Session) {
     this.env = { ...operatorEnvironment(session.options), ...applicationVariables(session.options) };
@@ -28,13 +28,13 @@ export class Functions {
     return this.run({ name, file, args, cwd, env: { ...this.env, ...Object.fromEntries(env) }, input }, secrets, root);
   }
 
-  async runPlugin({ apiVersion, kind, config, folder, args, input, secrets }: PluginCall): Promise<Uint8Array> {
+  async runPlugin({ apiVersion, kind, config, folder, args, input, secrets }: ExecPluginCall): Promise<Uint8Array> {
     const file = this.pluginFile(apiVersion, kind);
     const root = await folder.files.onDisk();
     const cwd = join(root, folder.path);
     const configFile = join(this.session.scratch(), 'config.yaml');
     writeFileSync(configFile, config);
-    const env: Environment = { ...this.env, KUSTOMIZE_PLUGIN_CONFIG_ROOT: cwd };
+    const env: Variables = { ...this.env, KUSTOMIZE_PLUGIN_CONFIG_ROOT: cwd };
     if (Buffer.byteLength(`${CONFIG_VARIABLE}=${config}`) <= LONGEST_VARIABLE) env[CONFIG_VARIABLE] = config;
     return this.run({ name: `the plugin ${kind}`, file, args: [configFile, ...args], cwd, env, input }, secrets, root);
   }

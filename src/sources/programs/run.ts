@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { overLimit } from '../../settings/limits.js';
 import { KustardError } from '../../yaml/error.js';
 import { withDeadline } from '../deadline.js';
-import type { Environment } from '../environment.js';
+import type { Variables } from '../environment.js';
 import type { Session } from '../session.js';
 import { errorCode, systemReason } from '../system-errors.js';
 import { supervise } from './supervise.js';
@@ -13,7 +13,7 @@ export interface Program {
   readonly file: string;
   readonly args: readonly string[];
   readonly cwd: string;
-  readonly env: Environment;
+  readonly env: Variables;
   readonly input?: string;
 }
 

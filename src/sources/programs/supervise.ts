@@ -1,27 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
-import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { readdirSync, readFileSync } from 'node:fs';
 import { overLimit } from '../../settings/limits.js';
 import type { Session } from '../session.js';
 
-/** How long pipes may stay open after the child has ended, as when it leaves a daemon behind. */
+/** How long stderr may stay open after the child and its output have ended, as when it leaves a daemon behind. */
 const PIPE_GRACE_MS = 1000;
-
-/** The path of a program on `PATH`. Relative entries are passed over: they would lead into the repository. */
-export function findOnPath(name: string, path: string | undefined): string | undefined {
-  return (path ?? '/usr/local/bin:/usr/bin:/bin')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .map((folder) => join(folder, name))
-    .find((file) => {
-      try {
-        accessSync(file, constants.X_OK);
-        return statSync(file).isFile();
-      } catch {
-        return false;
-      }
-    });
-}
 
 function kill(pid: number): void {
   try {
@@ -66,10 +49,14 @@ export function supervise(child: ChildProcess, name: string, session: Session, s
       const closePipes = (): void => {
         for (const pipe of child.stdio) pipe?.destroy();
       };
+      const killGroup = (): void => {
+        if (pid !== undefined && session.processGroups) kill(-pid);
+      };
       const stop = (reason: unknown): void => {
         if (failure !== undefined) return;
         failure = reason;
         if (pid !== undefined && child.exitCode === null && child.signalCode === null) familyOf(pid).forEach(kill);
+        killGroup();
         closePipes();
       };
       const abort = (): void => stop(signal.reason);
@@ -84,10 +71,15 @@ export function supervise(child: ChildProcess, name: string, session: Session, s
       child.stderr?.on('data', count);
 
       child.on('error', stop);
-      child.on('exit', () => {
-        if (pid !== undefined && session.processGroups) kill(-pid);
+      const windUp = (): void => {
+        killGroup();
         // The immediate lets a thread that was busy read what is in the pipes first.
-        grace = setTimeout(() => setImmediate(closePipes), PIPE_GRACE_MS);
+        grace = setTimeout(() => setImmediate(closePipes), PIPE_GRACE_MS).unref();
+      };
+      child.on('exit', (status) => {
+        // A filter that the child started may still be printing its objects.
+        if (status === 0 && child.stdout?.readable) child.stdout.once('end', windUp);
+        else windUp();
       });
       child.on('close', () => {
         clearTimeout(grace);
