@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { KUSTOMIZATION_NAMES, readKustomizationFile } from '../build/kustomization/locate.js';
+import { kustomizationFiles, readKustomizationFile } from '../build/kustomization/locate.js';
 import { KustardError } from '../yaml/error.js';
 import { nodeAt, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
@@ -15,8 +14,7 @@ const MARK_IN_TEXT = /^[^#\n]*kustard\/enabled["']?[ \t]*:[ \t]*["']?true\b/im;
 export function matches(call: PluginCall, mode: DiscoveryMode): boolean {
   const { files, path, env } = call;
   if (mode === 'off') return false;
-  const found = KUSTOMIZATION_NAMES.map((name) => files.find(posix.join(path, name)));
-  const candidates = found.filter((entry) => entry.kind === 'file');
+  const candidates = kustomizationFiles(files, path);
   if (!candidates.length) return false;
   if (mode === 'all' || (mode === 'requested' && env.has(PARAMETERS_VARIABLE))) return true;
   try {

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../build/files.js';
-import { KUSTOMIZATION_NAMES, readKustomizationFile } from '../build/kustomization/locate.js';
+import { kustomizationFiles, readKustomizationFile } from '../build/kustomization/locate.js';
 import { unlessRefused } from '../yaml/error.js';
 import { textOf } from '../yaml/tree.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
 
 export function hasKustomization(files: FileTree, folder: string): boolean {
-  return KUSTOMIZATION_NAMES.some((name) => files.find(posix.join(folder, name)).kind === 'file');
+  return kustomizationFiles(files, folder).length > 0;
 }
 
 /** A Component only works inside another kustomization. A file that does not parse is for the build to report. */

@@ -3,7 +3,7 @@ import { announce, generate, matches, type PluginCall } from '../argocd/plugin.j
 import { addRevisionVariables } from '../argocd/variables.js';
 import type { FileTree } from '../build/files.js';
 import type { BuildResult, ParseCache } from '../build/request.js';
-import { readArchive } from '../sources/archive.js';
+import { readArchive } from '../sources/archive/read.js';
 import { createHost, type OpenHost } from '../sources/host.js';
 import { KustardError } from '../yaml/error.js';
 import type { Answer, Job, Method, WorkerSetup } from './messages.js';

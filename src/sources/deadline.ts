@@ -1,4 +1,5 @@
 import { KustardError } from '../yaml/error.js';
+import { stoppable } from './stoppable.js';
 
 /** A remote that did not answer in time. */
 export class TimedOut extends KustardError {}
@@ -7,24 +8,18 @@ export class TimedOut extends KustardError {}
 const LONGEST_DELAY_MS = 2 ** 31 - 1;
 
 /** Runs `work` with a signal that aborts with `outer`, or with the error `late` once the time is up. */
-export async function withDeadline<T>(
+export function withDeadline<T>(
   outer: AbortSignal,
   seconds: number,
   late: () => KustardError,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
-  outer.throwIfAborted();
-  const stopper = new AbortController();
-  const follow = (): void => stopper.abort(outer.reason);
-  const timer = setTimeout(() => stopper.abort(late()), Math.min(seconds * 1000, LONGEST_DELAY_MS));
-  outer.addEventListener('abort', follow);
-  try {
-    return await work(stopper.signal);
-  } catch (error) {
-    stopper.signal.throwIfAborted();
-    throw error;
-  } finally {
-    clearTimeout(timer);
-    outer.removeEventListener('abort', follow);
-  }
+  return stoppable(outer, async (stopper) => {
+    const timer = setTimeout(() => stopper.abort(late()), Math.min(seconds * 1000, LONGEST_DELAY_MS));
+    try {
+      return await work(stopper.signal);
+    } finally {
+      clearTimeout(timer);
+    }
+  });
 }

@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { afterAll, describe, expect, test } from 'vitest';
 import { defaultsOf, LIMITS } from '../../src/settings/table.js';
-import { readArchive } from '../../src/sources/archive.js';
+import { readArchive } from '../../src/sources/archive/read.js';
 import { diskTree } from '../../src/sources/disk.js';
 import { archiveOf, tarOf } from '../support/archive.js';
 import { writeTree } from '../support/host.js';

@@ -4,9 +4,16 @@ import { KustardError } from '../../yaml/error.js';
 import { readDocuments } from '../../yaml/read.js';
 import { NOWHERE, type Place } from '../../yaml/source.js';
 import type { MapNode } from '../../yaml/tree.js';
-import type { FileTree } from '../files.js';
+import type { FileTree, Found } from '../files.js';
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
+
+/** The files in a folder that are named as a kustomization. Unlike a build, this does not mind two. */
+export function kustomizationFiles(files: FileTree, folder: string): Extract<Found, { kind: 'file' }>[] {
+  return KUSTOMIZATION_NAMES.map((name) => files.find(posix.join(folder, name))).filter(
+    (entry) => entry.kind === 'file',
+  );
+}
 
 /** The name of the kustomization file in a real folder, if it has one. */
 export function kustomizationName(files: FileTree, folder: string, place: Place = NOWHERE): string | undefined {

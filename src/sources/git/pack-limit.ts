@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
+import { stoppable } from '../stoppable.js';
 import type { GitCall } from './run.js';
 
 const POLL_MS = 100;
@@ -16,30 +17,28 @@ function folderSize(folder: string): number {
 }
 
 /** Stops a fetch that would fill the disk. Git has no limit on what a server sends, so the pack is watched as it grows. */
-export async function withinPackLimit<T>(
+export function withinPackLimit<T>(
   name: string,
   call: GitCall,
   limits: Limits,
   fetch: (call: GitCall) => Promise<T>,
 ): Promise<T> {
   const limit = limits['max-archive-size'];
-  const stopper = new AbortController();
-  const follow = (): void => stopper.abort(call.signal.reason);
-  const check = (): void => {
-    if (folderSize(join(call.cwd, '.git/objects/pack')) <= limit) return;
-    stopper.abort(overLimit(`${name} is too large`, 'max-archive-size', limit));
-  };
-  call.signal.throwIfAborted();
-  call.signal.addEventListener('abort', follow);
-  const timer = setInterval(check, POLL_MS);
-  try {
-    // Otherwise git spreads a pack of few objects over many files.
-    const result = await fetch({ ...call, signal: stopper.signal, config: [['fetch.unpackLimit', '1']] });
-    check();
-    stopper.signal.throwIfAborted();
-    return result;
-  } finally {
-    clearInterval(timer);
-    call.signal.removeEventListener('abort', follow);
-  }
+  return stoppable(call.signal, async (stopper) => {
+    const check = (): void => {
+      if (folderSize(join(call.cwd, '.git/objects/pack')) <= limit) return;
+      stopper.abort(overLimit(`${name} is too large`, 'max-archive-size', limit));
+    };
+
+    const timer = setInterval(check, POLL_MS);
+    try {
+      // Otherwise git spreads a pack of few objects over many files.
+      const result = await fetch({ ...call, signal: stopper.signal, config: [['fetch.unpackLimit', '1']] });
+      check();
+      stopper.signal.throwIfAborted();
+      return result;
+    } finally {
+      clearInterval(timer);
+    }
+  });
 }

@@ -1,5 +1,5 @@
 import { createGunzip } from 'node:zlib';
-import { BLOCK, damaged, decodeHeader, EXTENSIONS, type Extension, type TarHeader } from './archive-header.js';
+import { BLOCK, damaged, decodeHeader, EXTENSIONS, type Extension, type TarHeader } from './header.js';
 
 /** Takes an entry's content, piece by piece. */
 export type Sink = (piece: Buffer) => void;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Sink } from './archive-tar.js';
+import type { Sink } from './tar.js';
 
 export interface Stored {
   readonly sink: Sink;
