@@ -14,14 +14,24 @@ export function objectsIn(documents: readonly Node[], compat: boolean): MapNode[
       continue;
     const object = checkObject(node);
     const kind = textOf(object.get('kind'));
-    const items = kind.endsWith('List') ? object.get('items') : undefined;
+    const items = listedIn(object);
     if (!items) objects.push(object);
     else if (items.kind === 'list') {
-      const wrapsFile = index === 0 && documents.length === 1 && (kind === 'List' || kind === 'ResourceList');
-      for (const item of items.items) queue.push(wrapsFile ? item : throughJson(item, { compat, quoteAll: true }));
+      const isWrapper = index === 0 && wrapsFile(documents);
+      for (const item of items.items) queue.push(isWrapper ? item : throughJson(item, { compat, quoteAll: true }));
     } else if (!isNull(items)) throw new KustardError(`the items of a ${kind} must be a list`, items);
   }
   return objects;
+}
+
+/** The `items` of a document that is a list of objects. */
+export function listedIn(document: Node): Node | undefined {
+  return textOf(nodeAt(document, 'kind')).endsWith('List') ? nodeAt(document, 'items') : undefined;
+}
+
+/** Whether a file is one plain List, whose items kustomize takes as if they were the documents. */
+export function wrapsFile(documents: readonly Node[]): boolean {
+  return documents.length === 1 && ['List', 'ResourceList'].includes(textOf(nodeAt(documents[0], 'kind')));
 }
 
 const hasDates = new WeakMap<object, boolean>();

@@ -7,6 +7,7 @@ import type { BuildContext } from './context.js';
 import { type Folder, showEntry } from './folder.js';
 import { type Remotes, showUrl } from './host.js';
 import type { ParsedFile } from './request.js';
+import { withUnprintedParts } from './unprinted.js';
 
 /** A file that an entry named. Within a build, one file is always the same object, and is read and parsed once. */
 export class OpenFile {
@@ -55,7 +56,8 @@ export function readConfiguration(source: Source, options: ReadOptions): Node[] 
 /** A list is no object but a JSON patch, which kustomize reads as it reads configuration. */
 function readObjects(source: Source, options: ReadOptions): Node[] {
   const documents = readDocuments(source, options);
-  return documents[0]?.kind === 'list' ? readConfiguration(source, options) : documents;
+  if (documents[0]?.kind === 'list') return readConfiguration(source, options);
+  return withUnprintedParts(documents, () => readConfiguration(source, { ...options, tally: undefined }));
 }
 
 const TOO_MUCH = {

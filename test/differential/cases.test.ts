@@ -327,3 +327,19 @@ describe('a replacement that creates or overwrites', () => {
     expect((await copied(file, copy('top.b', 'top', 'a'))).a).toEqual({ b: { b: 'x' } });
   });
 });
+
+test.each([
+  ['an object', undefined, 'one\n\n two\n', ''],
+  ['a List', 'List', 'one\n\n two\n', ''],
+  ['a list of one kind', 'WidgetList', 'one\n two\n', null],
+])(
+  'a > block and an empty value in %s are as after printing, but for its own annotations',
+  async (_, kind, a, none) => {
+    const block = (indent) => ['a: >', '  one', '   two'].map((line) => indent + line).join('\n');
+    const text = `kind: Widget\nmetadata:\n  name: w\n  annotations:\n${block('    ')}\nspec:\n${block('  ')}\nflow: {none: }\n`;
+    const file = kind ? `kind: ${kind}\nitems:\n- ${text.replaceAll('\n', '\n  ')}` : text;
+    expect((await apply(file, {})).objects).toMatchObject([
+      { metadata: { annotations: { a: 'one\n two\n' } }, spec: { a }, flow: { none } },
+    ]);
+  },
+);
