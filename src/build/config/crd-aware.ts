@@ -11,6 +11,7 @@ const ROLLOUT = 'argoproj.io:Rollout';
 const GATEWAY = 'gateway.networking.k8s.io';
 const ROUTES = ['HTTP', 'GRPC', 'TCP', 'TLS', 'UDP'].map((protocol) => `${GATEWAY}:${protocol}Route`).join(' ');
 const ISSUERS = 'cert-manager.io:Issuer cert-manager.io:ClusterIssuer';
+const ANALYSIS_TEMPLATES = 'argoproj.io:AnalysisTemplate argoproj.io:ClusterAnalysisTemplate';
 const ESO = 'external-secrets.io';
 const ROUTING = 'spec/strategy/canary/trafficRouting';
 
@@ -52,8 +53,10 @@ const inExternalSecrets = (...paths: string[]): FieldSpec[] =>
   EXTERNAL_SECRETS.flatMap(([kind, spec]) => specs(kind, ...below([spec], ...paths)));
 const inStores = (...paths: string[]): FieldSpec[] =>
   specs(`${ESO}:SecretStore ${ESO}:ClusterSecretStore`, ...below(['spec/provider'], ...paths));
-const inScaledJobs = (...paths: string[]): FieldSpec[] =>
-  specs('keda.sh:ScaledJob', ...below(['spec/jobTargetRef/template/spec'], ...paths));
+const inJobPods = (...paths: string[]): FieldSpec[] => [
+  ...specs('keda.sh:ScaledJob', ...below(['spec/jobTargetRef/template/spec'], ...paths)),
+  ...specs(ANALYSIS_TEMPLATES, ...below(['spec/metrics/provider/job/spec/template/spec'], ...paths)),
+];
 const TRIGGER_AUTHENTICATIONS = 'keda.sh:TriggerAuthentication keda.sh:ClusterTriggerAuthentication';
 
 /** Made on demand, since most builds never look at it. */
@@ -97,11 +100,18 @@ export const customReferences = (): readonly CustomReference[] =>
     to('Deployment', specs(ROLLOUT, 'spec/workloadRef')),
     to(
       'Secret',
-      specs('argoproj.io:AnalysisTemplate argoproj.io:ClusterAnalysisTemplate', 'spec/args/valueFrom/secretKeyRef'),
+      specs(ANALYSIS_TEMPLATES, 'spec/args/valueFrom/secretKeyRef', 'spec/metrics/provider/datadog/secretRef'),
     ),
     to(ROLLOUT, specs('HorizontalPodAutoscaler', 'spec/scaleTargetRef'), true),
 
-    to(`${GATEWAY}:Gateway`, specs(ROUTES, 'spec/parentRefs')),
+    to(`${GATEWAY}:Gateway`, [
+      ...specs(ROUTES, 'spec/parentRefs'),
+      ...specs(ISSUERS, 'spec/acme/solvers/http01/gatewayHTTPRoute/parentRefs'),
+    ]),
+    to('ConfigMap', [
+      ...specs(`${GATEWAY}:Gateway`, 'spec/listeners/tls/frontendValidation/caCertificateRefs'),
+      ...specs(`${GATEWAY}:GatewayClass`, 'spec/parametersRef'),
+    ]),
     to('Service', specs(ROUTES, 'spec/rules/backendRefs')),
     to(
       'Service',
@@ -123,13 +133,17 @@ export const customReferences = (): readonly CustomReference[] =>
       'keda.sh:TriggerAuthentication',
       specs('keda.sh:ScaledObject keda.sh:ScaledJob', 'spec/triggers/authenticationRef'),
     ),
-    to('Secret', [...specs(TRIGGER_AUTHENTICATIONS, 'spec/secretTargetRef'), ...inScaledJobs(...SECRET_USES)]),
-    to('ConfigMap', [
-      ...specs(TRIGGER_AUTHENTICATIONS, 'spec/configMapTargetRef'),
-      ...inScaledJobs(...CONFIG_MAP_USES),
+    to('Secret', [
+      ...specs(
+        TRIGGER_AUTHENTICATIONS,
+        'spec/secretTargetRef',
+        'spec/azureKeyVault/credentials/clientSecret/valueFrom/secretKeyRef',
+      ),
+      ...inJobPods(...SECRET_USES),
     ]),
-    to('ServiceAccount', inScaledJobs('serviceAccountName')),
-    to('PersistentVolumeClaim', inScaledJobs('volumes/persistentVolumeClaim/claimName')),
+    to('ConfigMap', [...specs(TRIGGER_AUTHENTICATIONS, 'spec/configMapTargetRef'), ...inJobPods(...CONFIG_MAP_USES)]),
+    to('ServiceAccount', inJobPods('serviceAccountName')),
+    to('PersistentVolumeClaim', inJobPods('volumes/persistentVolumeClaim/claimName')),
 
     to(
       'cert-manager.io:Issuer',
@@ -208,6 +222,9 @@ export const customReferences = (): readonly CustomReference[] =>
         'vault/auth/appRole/secretRef',
         'vault/auth/kubernetes/secretRef',
         'gcpsm/auth/secretRef/secretAccessKeySecretRef',
+        'kubernetes/auth/token/bearerToken',
+        'kubernetes/auth/cert/clientCert',
+        'kubernetes/auth/cert/clientKey',
       ),
     ),
     toEither(

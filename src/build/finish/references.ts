@@ -1,6 +1,7 @@
 import { showAll } from '../../resource/describe.js';
 import { groupBy, remembered } from '../../resource/groups.js';
 import { CLUSTER, fitsGvk, type Gvk, showIdentity, splitApiVersion, typeKey } from '../../resource/identity.js';
+import { nearestCopies } from '../../resource/local-copies.js';
 import { overwrite, type Twins } from '../../resource/overwrite.js';
 import { editField, type FieldEdit, type FieldSpec } from '../../resource/paths/field-spec.js';
 import type { Resource } from '../../resource/resource.js';
@@ -58,6 +59,8 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
 
 class Referrer {
   readonly #guestSpaces: string[];
+  /** A field may have both a custom and a standard rule, and must not follow the name that the first one wrote. */
+  readonly #followed = new Set<Node | undefined>();
 
   constructor(
     private readonly resource: Resource,
@@ -79,8 +82,8 @@ class Referrer {
       const editAll: FieldEdit = (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node));
       doc = editField(doc, field, false, twins.reaching(editAll));
     };
-    for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
     for (const reference of custom) each(reference.field, (node) => this.#followCustom(node, reference));
+    for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
     return twins.settle(doc);
   }
 
@@ -92,7 +95,7 @@ class Referrer {
         node,
       );
     }
-    if (name.kind !== 'scalar' || isNull(name)) return node;
+    if (name.kind !== 'scalar' || isNull(name) || this.#followed.has(name)) return node;
     const linked = this.#linkedObject(name);
     if (linked && targets.some((target) => fitsGvk(linked.id, target))) return pointAt(node, linked, true);
     if (!this.index.knows(name.text)) return node;
@@ -107,7 +110,12 @@ class Referrer {
         space: this.resource.id.space,
         guestSpaces: this.#guestSpaces,
       };
-      const referral = this.#only(question, current);
+      const referral = this.#only(
+        this.index.find(question, this.resource),
+        question.name,
+        current,
+        current.kind === 'map',
+      );
       return referral ? pointAt(current, referral, true) : current;
     }, node);
   }
@@ -120,12 +128,29 @@ class Referrer {
     if (name?.kind !== 'scalar' || name.links || !kind) return node;
     if (only && textOf(nodeAt(node, 'kind')) !== usual.kind) return node;
     const group = textOf(nodeAt(node, 'group')) || splitApiVersion(textOf(nodeAt(node, 'apiVersion'))).group;
-    const target = { group: group || (kind === usual.kind ? usual.group : ''), version: '', kind };
+    const target = {
+      group: group === 'core' ? '' : group || (kind === usual.kind ? usual.group : ''),
+      version: '',
+      kind,
+    };
     const namespace = textOf(nodeAt(node, 'namespace')) || undefined;
     const anywhere = namespace !== undefined || isClusterWide(target) || isClusterWide(this.resource.id);
     const space = anywhere ? CLUSTER : this.resource.id.space;
-    const referral = this.#only({ name: name.text, target, namespace, space, guestSpaces: [] }, node);
-    return referral ? pointAt(node, referral, namespace !== undefined, key) : node;
+    const found = this.#findCustom({ name: name.text, target, namespace, space, guestSpaces: [] });
+    const referral = this.#only(found, name.text, node, namespace !== undefined);
+    if (!referral) return node;
+    const pointed = pointAt(node, referral, namespace !== undefined, key);
+    if (referral.id.name !== name.text) this.#followed.add(pointed.kind === 'map' ? pointed.get(key) : pointed);
+    return pointed;
+  }
+
+  /** A spelt-out namespace is where the object began, or else where it is now. Of several, the referrer's own branch wins. */
+  #findCustom(question: Question): readonly Resource[] {
+    const { namespace: space } = question;
+    const found = this.index.find(question, this.resource);
+    if (found.length > 1) return nearestCopies(found, this.resource.home);
+    if (found.length === 1 || space === undefined) return found;
+    return this.index.find({ ...question, namespace: undefined, space }, this.resource);
   }
 
   /** The object whose name a replacement wrote as this whole value. */
@@ -134,13 +159,12 @@ class Referrer {
     return object && this.set.has(object) ? object : undefined;
   }
 
-  #only(question: Question, reference: Node): Resource | undefined {
-    const found = this.index.find(question, this.resource);
+  #only(found: readonly Resource[], name: string, reference: Node, withNamespace: boolean): Resource | undefined {
     const [first] = found;
     const differs = ({ id }: Resource): boolean =>
-      id.name !== first?.id.name || (reference.kind === 'map' && id.namespace !== first.id.namespace);
+      id.name !== first?.id.name || (withNamespace && id.namespace !== first.id.namespace);
     if (!found.some(differs)) return first;
-    const reason = `${showIdentity(this.resource.id)} refers to ${question.name}, which could be any of ${showAll(found)}`;
+    const reason = `${showIdentity(this.resource.id)} refers to ${name}, which could be any of ${showAll(found)}`;
     throw new KustardError(
       reason,
       reference,

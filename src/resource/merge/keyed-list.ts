@@ -1,4 +1,4 @@
-import { type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import type { Node } from '../../yaml/tree.js';
 import type { MergeContext } from './context.js';
 
 /** A list of maps that have identities, and what a patch has for it. */
@@ -8,15 +8,13 @@ export interface KeyedList {
   /** The object lacks the list, or the patch replaces it. */
   readonly isNew: boolean;
   readonly keys: readonly string[];
+  /** An item's value for a key, or else the default that a CRD gives it. */
+  readonly keyOf: (item: Node, key: string) => string;
   readonly field: string;
   readonly context: MergeContext;
 }
 
-export function keyOf(item: Node, key: string): string {
-  return textOf(nodeAt(item, key));
-}
-
-export function identityIn({ keys }: KeyedList, item: Node): string {
+export function identityIn({ keys, keyOf }: KeyedList, item: Node): string {
   return keys.map((key) => keyOf(item, key)).join('\n');
 }
 

@@ -3,14 +3,14 @@ import { KustardError } from '../../yaml/error.js';
 import { isNull, type Node, nodeAt } from '../../yaml/tree.js';
 import { groupBy } from '../groups.js';
 import { directiveOf } from './directive.js';
-import { identityIn, type KeyedList, keyOf, skipChange } from './keyed-list.js';
+import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
 import { orderBySeveralKeys } from './several-keys.js';
 
 type MergeItem = (item: Node | undefined, change: Node | undefined) => Node | undefined;
 
 /** Merges each of a patch's items into the item that has its keys. With one key in use, the patch's items come first. */
 export function mergeByKeys(given: KeyedList, merge: MergeItem): Node[] {
-  const { items, changes, field, context } = given;
+  const { items, changes, field, keyOf, context } = given;
   const primary = given.keys[0] as string;
   const isKeyless = (item: Node): boolean => !keyOf(item, primary);
   const [keylessChange, keylessItems] = [changes.find(isKeyless), items.filter(isKeyless)];
@@ -53,7 +53,7 @@ function mergeAlike(
   changes: readonly Node[],
   merge: MergeItem,
 ): Node | undefined {
-  const { keys, isNew } = list;
+  const { keys, keyOf, isNew } = list;
   const [item, change, second] = [items[0], changes[0], changes[1]];
   const directive = directiveOf(change);
   if (change && directive === 'delete') {

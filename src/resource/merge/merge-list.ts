@@ -1,5 +1,5 @@
 import { KustardError } from '../../yaml/error.js';
-import { isNull, type ListNode, type Node, textOf } from '../../yaml/tree.js';
+import { isNull, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import { groupBy } from '../groups.js';
 import type { Shape } from '../schema/shape.js';
 import type { MergeContext, MergeValue } from './context.js';
@@ -25,10 +25,11 @@ export function mergeList(
   const changes = patch?.items.filter((item) => !isListDirective(item)) ?? [];
   const keys = shape.mergeKeys ?? [];
   const itemShape = shape.items?.();
+  const keyOf = (item: Node, key: string): string => textOf(nodeAt(item, key)) || (shape.keyDefault?.(key) ?? '');
   const merged =
     keys.length === 0
       ? mergeScalars(items, changes, field)
-      : mergeByKeys({ items, changes, isNew: !list, keys, field, context }, (item, change) =>
+      : mergeByKeys({ items, changes, isNew: !list, keys, keyOf, field, context }, (item, change) =>
           merge(item, change, itemShape, field),
         );
   if (list?.items.length === merged.length && merged.every((item, index) => item === list.items[index])) return list;

@@ -1,7 +1,7 @@
 import type { Node } from '../../yaml/tree.js';
 import { groupBy } from '../groups.js';
 import { directiveOf } from './directive.js';
-import { identityIn, type KeyedList, keyOf, skipChange } from './keyed-list.js';
+import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
 
 /** Of the keys that come second, only a port's protocol has a default. */
 const DEFAULTS: ReadonlyMap<string, string> = new Map([['protocol', 'TCP']]);
@@ -13,7 +13,7 @@ const DEFAULTS: ReadonlyMap<string, string> = new Map([['protocol', 'TCP']]);
  * thing, such as port 80 and port 80/TCP, kustard follows it. Where they are two, such as 53 and 53/UDP, both stay.
  */
 export function orderBySeveralKeys(list: KeyedList): string[] {
-  const { items, changes, isNew, field, context } = list;
+  const { items, changes, isNew, field, keyOf, context } = list;
   const [primary, ...others] = list.keys as [string, ...string[]];
   const id = (item: Node): string => identityIn(list, item);
   const isPartial = (item: Node): boolean => others.some((key) => !keyOf(item, key));

@@ -23,6 +23,8 @@ function patchMergeKeys(schema: Node): readonly string[] | undefined {
 
 interface Dialect {
   readonly definitions?: Node | undefined;
+  /** kustomize reads no defaults from an `openapi` file. */
+  readonly hasDefaults?: boolean;
   readonly mergeKeys: (schema: Node) => readonly string[] | undefined;
 }
 
@@ -35,6 +37,9 @@ function schemaShape(schema: Node | undefined, dialect: Dialect, hops = 0): Shap
   return {
     field: (name) => schemaShape(nodeAt(schema, 'properties', name) ?? schema.get('additionalProperties'), dialect),
     mergeKeys: dialect.mergeKeys(schema),
+    keyDefault: dialect.hasDefaults
+      ? (key) => textOf(nodeAt(schema, 'items', 'properties', key, 'default'))
+      : undefined,
     items: () => schemaShape(schema.get('items'), dialect),
   };
 }
@@ -72,7 +77,7 @@ export function crdShapes(crd: MapNode): [string, Shape | undefined][] {
   };
   return itemsOf(nodeAt(spec, 'versions')).map((version) => [
     typeKey({ group, version: textOf(nodeAt(version, 'name')), kind }),
-    schemaShape(rootSchema(version, spec), { mergeKeys }),
+    schemaShape(rootSchema(version, spec), { mergeKeys, hasDefaults: true }),
   ]);
 }
 

@@ -3,6 +3,8 @@ export interface Shape {
   field(name: string): Shape | undefined;
   /** For a list that patches merge: the keys that identify an item, or none for a list of scalars. */
   readonly mergeKeys?: readonly string[] | undefined;
+  /** The value of a merge key in an item that leaves it out. */
+  readonly keyDefault?: ((key: string) => string) | undefined;
   items?(): Shape | undefined;
 }
 
@@ -12,6 +14,7 @@ export function either(first: Shape | undefined, second: Shape | undefined): Sha
   return {
     field: (name) => either(first.field(name), second.field(name)),
     mergeKeys: first.mergeKeys ?? second.mergeKeys,
+    keyDefault: (first.mergeKeys ? first : second).keyDefault,
     items: () => either(first.items?.(), second.items?.()),
   };
 }
