@@ -20,7 +20,7 @@ function toPattern(part: string): string {
 
 /**
  * The paths that a pattern matches, relative to the folder and sorted as text. `*`, `?` and `[…]` stay within one
- * name, and match a leading dot only when the pattern has it.
+ * name, and match a leading dot only when the pattern has it. A closing `/` leaves out files.
  */
 export function expandGlob(files: FileTree, folder: string, pattern: string, place: Place = NOWHERE): string[] {
   if (pattern.split('/').includes('**')) {
@@ -43,5 +43,6 @@ export function expandGlob(files: FileTree, folder: string, pattern: string, pla
     });
     if (paths.length > MOST_MATCHES) throw new KustardError(`${pattern} matches too many paths`, place);
   }
+  if (pattern.endsWith('/')) paths = paths.filter((path) => files.find(posix.join(folder, path)).kind !== 'file');
   return posix.isAbsolute(pattern) ? [] : paths.sort(compareText);
 }

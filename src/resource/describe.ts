@@ -6,7 +6,11 @@ import type { ResourceSet } from './resource-set.js';
 
 /** Objects with the places where they were written, for a message. */
 export function showAll(resources: readonly Resource[]): string {
-  const shown = resources.slice(0, 5).map(({ id, place }) => `${showIdentity(id)} (${showPlace(place)})`);
+  const shown = resources.slice(0, 5).map(({ id, place, home }, _, all) => {
+    const twin = all.find((other) => other.home !== home && showPlace(other.place) === showPlace(place));
+    const fork = twin && home.forkFrom(twin.home);
+    return `${showIdentity(id)} (${showPlace(place)}${fork ? `, through ${showPlace(fork)}` : ''})`;
+  });
   return shown.join(', ') + (resources.length > shown.length ? ` and ${resources.length - shown.length} more` : '');
 }
 

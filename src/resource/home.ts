@@ -1,5 +1,5 @@
 import type { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
+import { type Place, showPlace } from '../yaml/source.js';
 
 /** One visit to a kustomization. A base that two overlays use is visited twice, and is two homes. */
 export class Home {
@@ -22,6 +22,12 @@ export class Home {
     const route: Place[] = [];
     for (let home: Home | undefined = this; home?.entry; home = home.parent) route.push(home.entry);
     return route;
+  }
+
+  /** The outermost entry on the way here that a message can tell from the other's. */
+  forkFrom(other: Home): Place | undefined {
+    const theirs = other.route.reverse().map(showPlace);
+    return this.route.reverse().find((entry, index) => showPlace(entry) !== theirs[index]);
   }
 
   /** Gives an error that arises after the kustomizations have run the chain that it would have had in here. */

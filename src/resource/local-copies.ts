@@ -16,12 +16,18 @@ export function areCopies(matches: readonly Resource[]): boolean {
   );
 }
 
-/** The copies that a kustomization means: its own, or else those of its components or its host, or else all. */
+/** The copies that a kustomization means: its own, or else its components', its bases', its host's, or all. */
 export function ownCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
-  const own = copies.filter((copy) => copy.home === home);
-  if (own.length > 0) return own;
-  const related = copies.filter((copy) => copy.home.host === home.host);
-  return related.length > 0 ? related : copies;
+  const isBelow = (copy: Resource): boolean => copy.home.kinship(home) === home.depth;
+  const sharesHost = (copy: Resource): boolean => copy.home.host === home.host;
+  const circles = [
+    (copy: Resource) => copy.home === home,
+    (copy: Resource) => isBelow(copy) && sharesHost(copy),
+    isBelow,
+    sharesHost,
+  ];
+  const nearest = circles.find((isInside) => copies.some(isInside));
+  return nearest ? copies.filter(nearest) : copies;
 }
 
 /** The copies that a patch or a merge is for: the real object, if there is one, since only that is printed. */

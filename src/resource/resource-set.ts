@@ -124,10 +124,10 @@ export class ResourceSet implements Iterable<Resource> {
 }
 
 function claimIdentity(current: Map<string, Resource[]>, resource: Resource): void {
-  // The cluster gives each such object a name of its own.
-  if (resource.nameField === 'generateName') return;
-  const local = resource.isLocal;
-  const key = identityKey(resource.id);
+  const { id, place, isLocal: local } = resource;
+  // The cluster gives each hook a name of its own, so one collides only with itself.
+  const key =
+    identityKey(id) + (resource.nameField === 'generateName' ? `\n${place.source?.name} ${place.offset}` : '');
   const rival = current.get(key)?.find((other) => other.home === resource.home || !(local || other.isLocal));
   if (rival) throw collision(rival, resource);
   addTo(current, key, resource);
@@ -137,8 +137,7 @@ function collision(first: Resource, second: Resource): KustardError {
   const [one, other] = [showPlace(first.place), showPlace(second.place)];
   const object = showIdentity(second.id);
   if (one !== other) return second.home.blame(new KustardError(`${object} is also defined at ${one}`, second.place));
-  const [mine, theirs] = [second.home.route, first.home.route];
-  const fork = theirs.findLast((entry, index) => entry !== mine[mine.length - theirs.length + index]);
+  const fork = first.home.forkFrom(second.home);
   const also = fork ? `, also through ${showPlace(fork)}` : '';
   const hint = 'Include it once, or give each copy its own namePrefix, nameSuffix or namespace.';
   return second.home.blame(new KustardError(`${object} is included twice${also}`, second.place, hint));

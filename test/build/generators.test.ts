@@ -97,6 +97,16 @@ describe('env files', () => {
     });
   });
 
+  it('keep their quotes and order under dotenv, which warns of what it passes over', async () => {
+    const files = { '.env': 'B="b"\n2=\'a\nnot a key\'\nwhat:ever\nC=1\nC=2\n' };
+    const { text, warnings } = await generate({ envs: ['.env'] }, files, withSettings({ 'env-files': 'dotenv' }));
+    expect(text).toMatch(/B: "b"\n {2}"2": .*not a key.*C: "2"/s);
+    expect(warnings).toEqual([
+      expect.stringContaining('cannot read this line'),
+      expect.stringContaining('given again'),
+    ]);
+  });
+
   it('may be UTF-16', async () => expect(await read(Buffer.from('\ufeffA=é\r\n', 'utf16le'))).toEqual({ A: 'é' }));
 
   it('keep a line over 64 KiB and those after it, with a warning', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { component, containerOf, deployment, refusal, render, replace } from '../support/engine.js';
+import { component, containerOf, deployment, inline, object, refusal, render, replace } from '../support/engine.js';
 
 const local = (value, more = {}) => ({
   name: 'values',
@@ -86,5 +86,27 @@ describe('local objects', () => {
     const files = (green) => branches(top, holding('a'), holding(green), { args: ['$(TAG)'] });
     expect(containerOf((await render(files('a'))).objects[0]).args).toEqual(['a']);
     expect(await refusal(render(files('b')))).toContain('local copies that disagree on data.tag');
+  });
+
+  it('serve a component from its own component, not from that of the one before it', async () => {
+    const files = {
+      './': { resources: ['web.yaml'], components: ['first', 'second'] },
+      'web.yaml': deployment('web'),
+      'values/': component({ resources: ['values.yaml'] }),
+      'values/values.yaml': object('ConfigMap', 'values', { metadata: local().options, data: { tag: 'shared' } }),
+      'first/': component({
+        components: ['../values'],
+        patches: [{ patch: inline(object('ConfigMap', 'values', { data: { tag: 'first' } })) }],
+      }),
+      'second/': component({ components: ['../values'], replacements: [useTag] }),
+    };
+    expect(await images(files)).toEqual(['shared']);
+  });
+
+  it('are told apart by their branches when they come from one component', async () => {
+    const uses = { components: ['../tag'] };
+    const changes = { ...uses, patches: [{ patch: inline(object('ConfigMap', 'values', { data: { tag: 'b' } })) }] };
+    const files = { ...branches({ replacements: [useTag] }, uses, changes), 'tag/': component(holding('a')) };
+    expect(await refusal(render(files))).toMatch(/through kustomization.yaml:2.*through kustomization.yaml:3/);
   });
 });

@@ -102,6 +102,17 @@ describe('name tracking', () => {
     expect(await track({ a: '', b: 'data' }, [replace(SECRET, WIDGET, 'spec.a')])).toEqual({ a: FINAL, b: 'data' });
   });
 
+  it('tells a label from a reference below a key called selector', async () => {
+    const paths = ['app', 'matchLabels.app', 'secret.name'].map((path) =>
+      replace(SECRET, WIDGET, `spec.selector.${path}`, { create: true }),
+    );
+    expect((await track({}, paths)).selector).toEqual({
+      app: 'data',
+      matchLabels: { app: 'data' },
+      secret: { name: FINAL },
+    });
+  });
+
   it.each([{ 'name-tracking': 'off' }, { compat: true }])('is off with %j', async (settings) => {
     expect(await track({ a: '' }, [replace(SECRET, WIDGET, 'spec.a')], { settings })).toEqual({ a: 'data' });
   });

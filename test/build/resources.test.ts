@@ -44,6 +44,9 @@ describe('resources', () => {
       { ...hook, metadata: { generateName: 'eu-migrate-', namespace: 'shop' }, spec: { backoffLimit: 1 } },
     ]);
     expect((await apply([hook, hook], {})).objects).toHaveLength(2);
+    expect(await refusal(apply([hook], { resources: ['app.yaml', '*.yaml'] }))).toContain(
+      'Job migrate- is included twice',
+    );
   });
 
   it('treats __proto__ and integer keys as data', async () => {
@@ -74,6 +77,11 @@ describe('globs', () => {
   it('are sorted, stay in one folder and never take the kustomization', async () => {
     const { names } = await render({ ...files, './': { resources: ['*.yaml'], sortOptions: { order: 'fifo' } } });
     expect(names).toEqual(['ConfigMap/a', 'ConfigMap/b']);
+  });
+
+  it('take only folders when they end in a slash', async () => {
+    const { names } = await render({ ...files, 'sub/': { resources: ['c.yaml'] }, './': { resources: ['*/'] } });
+    expect(names).toEqual(['ConfigMap/c']);
   });
 
   it('match folders, classes and patches', async () => {

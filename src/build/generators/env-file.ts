@@ -4,11 +4,10 @@ import type { Source } from '../../yaml/source.js';
 import { type Scalar, stringNode } from '../../yaml/tree.js';
 import type { OpenFile } from '../read-file.js';
 import type { Scope } from '../scope.js';
+import { readWithDotenv, VALUES_PER_LINE } from './dotenv.js';
 
 /** kustomize stops reading at a line of this many bytes. */
 const LONG_LINE = 65_536;
-/** On its way into an object, a line takes as much memory as this many values of YAML. */
-const VALUES_PER_LINE = 8;
 
 /** The value without one pair of quotes that wraps all of it and occurs nowhere inside. */
 function unquoted(value: Scalar): Scalar {
@@ -40,19 +39,6 @@ function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
     scope.build.countValues(VALUES_PER_LINE, place);
     yield [key, stringNode(text, place)];
   }
-}
-
-async function readWithDotenv(scope: Scope, source: Source): Promise<[string, Scalar][]> {
-  const { parse } = await import('dotenv');
-  const offsets = new Map<string, number>();
-  for (const match of source.text.matchAll(/^[ \t]*(?:export[ \t]+)?([\w.-]+)/gm)) {
-    scope.build.countValues(VALUES_PER_LINE, { source, offset: match.index });
-    offsets.set(match[1] as string, match.index);
-  }
-  return Object.entries(parse(source.text)).map(([key, text]) => [
-    key,
-    stringNode(text, { source, offset: offsets.get(key) ?? 0 }),
-  ]);
 }
 
 /** A file's keys and values. Many overlays of one base read it once. */
