@@ -10,7 +10,6 @@ import { declareVars, mergeVars, type Vars } from './finish/vars.js';
 import { absorb } from './generators/absorb.js';
 import { objectsIn } from './objects.js';
 import { pluginGenerator, pluginTransformer, pluginValidator } from './plugins/configure.js';
-
 import { type OpenFile, readInline } from './read-file.js';
 import type { Scope } from './scope.js';
 import { generatorSteps, transformerSteps } from './standard-steps.js';
@@ -51,7 +50,11 @@ export async function accumulate(
   }
 
   for (const { entry, target } of components) {
-    await attempt(scope, entry, async () => accumulate((await target) as Survey, into, contents));
+    await attempt(scope, entry, async () => {
+      await accumulate((await target) as Survey, into, contents);
+      // kustomize collects the field specs anew here, which drops some that overlap.
+      into.config = mergeConfigs(EMPTY_CONFIG, into.config, entry);
+    });
   }
 
   const pluginTransformers = (await configurations(scope, 'transformers')).map((config) =>

@@ -47,6 +47,8 @@ export class Resource {
   suffixes: readonly string[] = NONE;
   /** A ConfigMap or Secret generator made it, or a plugin that asked for a hash. */
   generated = false;
+  /** It came from a file, and a generator only merged into it or replaced it. */
+  generatedLater = false;
   wantsHash = false;
   nameWithoutHash: string | undefined;
   /** Helm has placed it, so `namespace` leaves it alone. */
@@ -82,7 +84,11 @@ export class Resource {
 
   /** kustomize keeps its notes on an object in the annotations, so steps have come to rely on that map being there. */
   get docWithAnnotations(): MapNode {
-    const hasNotes = this.earlierIds.length > 0 || this.generated || this.fromHelm || this.origin !== undefined;
+    const hasNotes =
+      this.earlierIds.length > 0 ||
+      (this.generated && !this.generatedLater) ||
+      this.fromHelm ||
+      this.origin !== undefined;
     if (!hasNotes || nodeAt(this.#doc, 'metadata', 'annotations')?.kind === 'map') return this.#doc;
     return setAt(this.#doc, ['metadata', 'annotations'], mapNode([], this.place));
   }

@@ -1,5 +1,5 @@
 import { resolvePlain } from '../yaml/scalars.js';
-import { type Node, Scalar, stringNode, type Typing } from '../yaml/tree.js';
+import { mapScalars, type Node, Scalar, stringNode, type Typing } from '../yaml/tree.js';
 
 /** The truth value of a word under YAML 1.1, if it has one. */
 export function truthOf(text: string): boolean | undefined {
@@ -29,4 +29,15 @@ export function rewrittenAsText(node: Node): Scalar {
 
 export function withTyping({ text, type, style, source, offset, links }: Scalar, typing: Typing): Scalar {
   return new Scalar(text, type, style, source, offset, typing, links);
+}
+
+/** Whether a map or a list was written in brackets, as all of JSON is. kustomize prints what lies in it that way too. */
+export function wasInBrackets({ kind, source, offset }: Node): boolean {
+  const first = source?.text[offset];
+  return kind !== 'scalar' && (first === '{' || first === '[');
+}
+
+/** The tree with an empty string for each null that has no spelling. */
+export function withEmptyNullsQuoted(node: Node): Node {
+  return mapScalars(node, (scalar) => (scalar.type === 'null' && !scalar.text ? stringNode('', scalar) : scalar));
 }

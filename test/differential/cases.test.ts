@@ -343,3 +343,47 @@ test.each([
     ]);
   },
 );
+
+test.each([
+  ['{}', null],
+  ['{a: b}', ''],
+  ['\n  list: [a]', ''],
+  ['\n  list:\n  - a', null],
+])("a patch's empty list item in the spec %j becomes %j", async (spec, item) => {
+  const head = 'kind: Widget\nmetadata:\n  name: w\nspec: ';
+  const { objects } = await apply(`${head}${spec}\n`, { patches: [patch(`${head}\n  list:\n  -\n`)] }, compat);
+  expect(objects[0].spec.list).toEqual([item]);
+});
+
+test('a port without its protocol is added, not deleted, where there are no ports', async () => {
+  const ports = [
+    { containerPort: 443, $patch: 'delete' },
+    { containerPort: 53, protocol: 'TCP' },
+  ];
+  const { objects, warnings } = await apply(
+    [deployment('web')],
+    { patches: [patch(deployment('web', { ports }))] },
+    compat,
+  );
+  expect(containerOf(objects[0]).ports).toEqual([{ containerPort: 443 }, ports[1]]);
+  expect(warnings).toEqual([expect.stringContaining('is added in place of deleting')]);
+});
+
+test('the overlapping field specs of two components give one prefix', async () => {
+  const files = (name, spec) => ({
+    [`${name}/`]: { kind: 'Component', configurations: ['specs.yaml'] },
+    [`${name}/specs.yaml`]: { namePrefix: [{ path: 'copy', ...spec }] },
+  });
+  const top = { resources: ['app.yaml'], components: ['any', 'one'], namePrefix: 'p-' };
+  const tree = { './': top, 'app.yaml': widget({ copy: 'x' }), ...files('any'), ...files('one', { kind: 'Widget' }) };
+  expect((await render(tree, compat)).objects[0].copy).toBe('p-x');
+});
+
+test('a merge gives an object from a file no annotations to write into', async () => {
+  const annotate = plugin('AnnotationsTransformer', {
+    annotations: { a: 'b' },
+    fieldSpecs: [{ path: 'metadata/annotations' }],
+  });
+  const fields = { configMapGenerator: [{ name: 'conf', behavior: 'merge' }], transformers: [annotate] };
+  expect((await apply([configMap()], fields, compat)).objects).toEqual([configMap()]);
+});

@@ -51,6 +51,7 @@ export function absorb(
       step: 'generator',
       place,
     });
+    old.generatedLater ||= !old.generated;
     old.generated ||= generated.tracked;
     old.wantsHash &&= generated.wantsHash;
     old.origin = behavior === 'merge' ? (old.origin ?? origin) : origin;

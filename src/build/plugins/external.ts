@@ -100,19 +100,20 @@ function takeBack(
   for (const resource of last) set.add(resource);
 }
 
+const INHERITED = [
+  'earlierIds',
+  'prefixes',
+  'suffixes',
+  'generated',
+  'generatedLater',
+  'wantsHash',
+  'fromHelm',
+  'holdsLinks',
+  'origin',
+  'transformations',
+] as const;
+
 /** A copy is treated as its original is, as when kustomize's annotations are copied along. */
 function inherit(copy: Resource, original: Resource): void {
-  const { earlierIds, prefixes, suffixes, generated, wantsHash, fromHelm, holdsLinks, origin, transformations } =
-    original;
-  Object.assign(copy, {
-    earlierIds,
-    prefixes,
-    suffixes,
-    generated,
-    wantsHash,
-    fromHelm,
-    holdsLinks,
-    origin,
-    transformations,
-  });
+  Object.assign(copy, Object.fromEntries(INHERITED.map((field) => [field, original[field]])));
 }

@@ -1,8 +1,8 @@
 import { sameValue } from '../../yaml/equal.js';
 import { KustardError } from '../../yaml/error.js';
-import { isNull, type Node, nodeAt } from '../../yaml/tree.js';
+import { isNull, type MapNode, type Node, nodeAt } from '../../yaml/tree.js';
 import { groupBy } from '../groups.js';
-import { directiveOf } from './directive.js';
+import { DIRECTIVE, directiveOf } from './directive.js';
 import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
 import { orderBySeveralKeys } from './several-keys.js';
 
@@ -57,7 +57,12 @@ function mergeAlike(
   const [item, change, second] = [items[0], changes[0], changes[1]];
   const directive = directiveOf(change);
   if (change && directive === 'delete') {
-    if (!item || keys.every((key) => keyOf(item, key))) return undefined;
+    const isWhole = (one: Node): boolean => keys.every((key) => keyOf(one, key));
+    if (isNew && !isWhole(change)) {
+      skipChange(list, change, `is added in place of deleting anything, because it lacks one of ${keys.join(' and ')}`);
+      return merge(undefined, (change as MapNode).delete(DIRECTIVE));
+    }
+    if (!item || isWhole(item)) return undefined;
     skipChange(list, change, `deletes nothing unless both it and the item have ${keys.join(' and ')}`);
     return item;
   }

@@ -3,7 +3,7 @@ import { showPlace } from '../../yaml/source.js';
 import { isNull, itemsOf, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
 import { compareText } from '../order.js';
 import type { Shape } from '../schema/shape.js';
-import { isWrittenNull, typingOfText } from '../typing.js';
+import { isWrittenNull, typingOfText, wasInBrackets, withEmptyNullsQuoted } from '../typing.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeList } from './merge-list.js';
@@ -29,9 +29,14 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
       );
     }
     if (either.kind === 'scalar') return mergeScalar(value as Scalar | undefined, change as Scalar | undefined);
-    if (either.kind === 'map') return mergeMap(value as MapNode | undefined, change as MapNode | undefined, shape);
-    if (!shape?.mergeKeys) return change ?? value;
-    return mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context);
+    if (either.kind === 'map')
+      return asPrinted(mergeMap(value as MapNode | undefined, change as MapNode | undefined, shape), value, change);
+    if (!shape?.mergeKeys) return asPrinted(change ?? value, value, change);
+    return asPrinted(
+      mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context),
+      value,
+      change,
+    );
   };
 
   function mergeScalar(value: Scalar | undefined, change: Scalar | undefined): Scalar {
@@ -88,8 +93,15 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     context.warn('skipped', 'a patch with $patch: replace at its top changes nothing, as in kustomize', patch, hint);
     return doc;
   }
-  const merged = mergeMap(doc, patch, undefined) as MapNode | undefined;
+  const merged = asPrinted(mergeMap(doc, patch, undefined), doc, patch) as MapNode | undefined;
   return merged && context.twins.settle(merged);
+}
+
+/** A map or a list keeps its brackets unless it was empty, and kustomize prints a patch's empty values in them as "". */
+function asPrinted(merged: Node | undefined, value: Node | undefined, change: Node | undefined): Node | undefined {
+  if (!merged || !value || !change || !wasInBrackets(value)) return merged;
+  const wasEmpty = (value.kind === 'map' ? value.keys : itemsOf(value)).length === 0;
+  return wasEmpty || withEmptyNullsQuoted(change) === change ? merged : withEmptyNullsQuoted(merged);
 }
 
 /** A value in quotes makes a string of whatever is written over it. */

@@ -1,3 +1,4 @@
+import { wasInBrackets } from '../../../resource/typing.js';
 import { goStyle } from '../../../yaml/go-style.js';
 import { canonicalText, resolvePlain } from '../../../yaml/scalars.js';
 import { type Node, nodeAt, Scalar, type ScalarType } from '../../../yaml/tree.js';
@@ -43,7 +44,7 @@ export function keepingText(copy: Scalar, source: Scalar, isForText: boolean): S
 export function inBrackets(above: readonly Node[]): boolean {
   const kind = nodeAt(above[0], 'kind');
   const wasListed = kind?.kind === 'scalar' && kind.style === 'plain' && kind.typing === 'quoted';
-  return wasListed || above.some(({ source, offset }) => /[[{]/.test(source?.text.charAt(offset) ?? ''));
+  return wasListed || above.some(wasInBrackets);
 }
 
 /** There it has to put some texts in quotes, the empty one among them, which makes them strings. */
