@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { apply, containerOf, deployment, inline, object, podOf, render, replace } from '../support/engine.js';
+import { apply, containerOf, deployment, inline, object, podOf, refusal, render, replace } from '../support/engine.js';
 
 // The smallest form of each difference that was found. Each value is kustomize 5.8.1's, unless a warning says kept.
 
@@ -386,4 +386,17 @@ test('a merge gives an object from a file no annotations to write into', async (
   });
   const fields = { configMapGenerator: [{ name: 'conf', behavior: 'merge' }], transformers: [annotate] };
   expect((await apply([configMap()], fields, compat)).objects).toEqual([configMap()]);
+});
+
+test('an item stays when both it and its list are replaced', async () => {
+  const volumes = [{ $patch: 'replace' }, { name: 'b', $patch: 'replace' }];
+  const patches = [patch(deployment('web', {}, { volumes }))];
+  const { objects, warnings } = await apply([deployment('web', {}, { volumes: [{ name: 'a' }] })], { patches }, compat);
+  expect(podOf(objects[0]).volumes).toEqual([{ name: 'b' }]);
+  expect(warnings).toEqual([expect.stringMatching(/^kept: /)]);
+});
+
+test('a field spec with a wildcard is refused', async () => {
+  const prefix = plugin('PrefixSuffixTransformer', { prefix: 'p-', fieldSpecs: [{ path: 'data/*' }] });
+  expect(await refusal(apply([configMap({ data: { a: 'b' } })], { transformers: [prefix] }))).toContain('has a *');
 });

@@ -51,6 +51,13 @@ function visit(node: Node, spec: FieldSpec, depth: number, create: boolean, edit
   }
   const { key, isList } = spec.steps[depth] as FieldSpec['steps'][number];
   if (key === '') throw new KustardError(`the field spec path ${JSON.stringify(spec.path)} has an empty part`, node);
+  if (key === '*') {
+    throw new KustardError(
+      `the field spec path ${JSON.stringify(spec.path)} has a *, which only replacements take`,
+      node,
+      'Name the map or the list itself.',
+    );
+  }
   let child = node.get(key);
   if (!child && (isList || !create)) return node;
   if (isList && isNull(child)) child = listNode([], child);
