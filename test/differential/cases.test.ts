@@ -400,3 +400,20 @@ test('a field spec with a wildcard is refused', async () => {
   const prefix = plugin('PrefixSuffixTransformer', { prefix: 'p-', fieldSpecs: [{ path: 'data/*' }] });
   expect(await refusal(apply([configMap({ data: { a: 'b' } })], { transformers: [prefix] }))).toContain('has a *');
 });
+
+test('a JSON patch takes an object out of its brackets', async () => {
+  const patches = [patch('[{"op": "add", "path": "/none", "value": ""}]', {})];
+  const replacements = [replace({ fieldPath: 'none' }, {}, 'made', { create: true })];
+  expect((await apply(JSON.stringify(widget()), { patches, replacements }, compat)).objects[0].made).toBeNull();
+});
+
+test("a value that was copied over a null outlasts a generator's merge", async () => {
+  const merge = { configMapGenerator: [{ name: 'conf', behavior: 'merge' }] };
+  const { objects, warnings } = await layered(
+    [configMap({ data: { a: null } })],
+    { replacements: [give('x', 'data.a')] },
+    merge,
+  );
+  expect(objects[0].data).toEqual({ a: 'x' });
+  expect(warnings).toEqual([expect.stringMatching(/^kept: /)]);
+});

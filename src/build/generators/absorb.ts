@@ -80,7 +80,12 @@ function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
 }
 
 function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, place: Place): MapNode {
-  const toText = (node: Node): Node => rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
+  const toText = (node: Node): Node => {
+    if (node.kind === 'scalar' && scope.build.misfits.get(node)?.field.type === 'null') {
+      scope.build.warn({ code: 'kept', message: 'kustomize would empty a value that was copied over a null', place });
+    }
+    return rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
+  };
   let doc = fresh;
   for (const field of ['data', 'binaryData'])
     doc = setAt(doc, [field], mergePairs(old.get(field), fresh.get(field), toText));

@@ -38,6 +38,7 @@ export function applyJsonPatch(
       onWrite: (value, depth) => build.charge(build.weigh(value, place, depth), place),
     });
     if (operations.some(replacesAnnotations)) target.forgetOrigin();
+    target.keepsBrackets = false;
     doc = throughJson(doc, { compat: settings.compat, twins: build.twins });
     set.update(target, withStringPairs(doc, 'annotations'), { step: 'patch', place });
   }

@@ -67,6 +67,7 @@ function mergeContext({ build, settings }: Scope, target: Resource): MergeContex
     "this list is merged by the built-in schema; kustomize drops that schema for openapi's, and would replace the list";
   return {
     shapeOf: (type) => build.catalog.shapeOf(type, settings['crd-aware']),
+    keepsBrackets: target.keepsBrackets,
     twins: build.twins,
     warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
     onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,

@@ -7,6 +7,7 @@ export interface MergeContext {
   /** The shape of a type, given as `apps/v1 Deployment`. */
   readonly shapeOf: (type: string) => Shape | undefined;
   readonly twins: Twins;
+  readonly keepsBrackets?: boolean;
   readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
   /** Told of each list that a patch merges into rather than replaces. */
   readonly onListMerge?: ((patch: Node) => void) | undefined;

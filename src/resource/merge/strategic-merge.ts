@@ -16,6 +16,7 @@ const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
  * Nothing comes back when the patch deletes the object.
  */
 export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeContext): MapNode | undefined {
+  const asPrinted = context.keepsBrackets ? withinBrackets : (merged: Node | undefined) => merged;
   const merge: MergeValue = (found, change, shape, field) => {
     if (isNull(change)) return undefined;
     const value = isWrittenNull(found) ? undefined : found;
@@ -98,7 +99,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
 }
 
 /** A map or a list keeps its brackets unless it was empty, and kustomize prints a patch's empty values in them as "". */
-function asPrinted(merged: Node | undefined, value: Node | undefined, change: Node | undefined): Node | undefined {
+function withinBrackets(merged: Node | undefined, value: Node | undefined, change: Node | undefined): Node | undefined {
   if (!merged || !value || !change || !wasInBrackets(value)) return merged;
   const wasEmpty = (value.kind === 'map' ? value.keys : itemsOf(value)).length === 0;
   return wasEmpty || withEmptyNullsQuoted(change) === change ? merged : withEmptyNullsQuoted(merged);

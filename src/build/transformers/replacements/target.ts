@@ -103,7 +103,7 @@ class FieldWrite {
     const field = (was && build.misfits.get(was)?.field) ?? was;
     const { compat } = this.scope.settings;
     const { value, fits } = copyInto(field, text, source, compat);
-    const printed = inBrackets(above) ? quotedInBrackets(value) : value;
+    const printed = this.target.keepsBrackets && inBrackets(above) ? quotedInBrackets(value) : value;
     const next = compat ? printed : keepingText(printed, source, isTextField(path.parts));
     if (field && !fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
       const cause =
