@@ -4,6 +4,7 @@ import type { Place } from '../yaml/source.js';
 import { didYouMean } from '../yaml/suggest.js';
 import type { FileTree, Found } from './files.js';
 import { showUrl } from './host.js';
+import { tidyPath } from './paths.js';
 
 export type Existing = Extract<Found, { path: string }>;
 
@@ -25,7 +26,7 @@ export class Folder {
 
   find(entry: string): Found {
     if (entry.includes('\0')) return { kind: 'missing' };
-    return this.files.find(posix.isAbsolute(entry) ? entry : posix.join(this.path, entry));
+    return this.files.find(posix.isAbsolute(entry) ? entry : tidyPath(`${this.path}/${entry}`));
   }
 
   /** What an entry names, or an error that says why it names nothing. */

@@ -34,6 +34,12 @@ function enter(index: Index, name: IndexName, resource: Resource): void {
   for (const key of INDEXES[name](resource)) remembered(index, key, () => new Set()).add(resource);
 }
 
+function keysMayDiffer(name: IndexName, { id, doc }: Resource, oldId: Identity, oldDoc: MapNode): boolean {
+  if (name === 'identity') return id !== oldId;
+  if (name === 'name' || name === 'kind') return id[name] !== oldId[name];
+  return nodeAt(doc, 'metadata', name) !== nodeAt(oldDoc, 'metadata', name);
+}
+
 const NOTHING: ReadonlySet<Resource> = new Set();
 
 /**
@@ -78,9 +84,7 @@ export class ResourceSet implements Iterable<Resource> {
     if (resource.id !== id) this.#current = undefined;
     else if (doc.get('metadata') === before.get('metadata')) return;
     for (const [name, index] of this.#indexes) {
-      const ofPairs = name === 'labels' || name === 'annotations';
-      const changed = ofPairs ? nodeAt(doc, 'metadata', name) !== nodeAt(before, 'metadata', name) : resource.id !== id;
-      if (changed) enter(index, name, resource);
+      if (keysMayDiffer(name, resource, id, before)) enter(index, name, resource);
     }
   }
 

@@ -31,6 +31,7 @@ export function identityOf(doc: MapNode, catalog: Catalog): Identity {
   };
 }
 
+const IDENTIFYING = ['metadata', 'kind', 'apiVersion'];
 const NONE: readonly never[] = [];
 
 /**
@@ -118,7 +119,8 @@ export class Resource {
 
   /** Keeps the current identity as an earlier one, before a step that may change it. */
   remember(): void {
-    this.earlierIds = [...this.earlierIds, { ...this.#id, namespace: this.#id.space }];
+    const id = this.#id;
+    this.earlierIds = [...this.earlierIds, id.namespace === id.space ? id : { ...id, namespace: id.space }];
   }
 
   /** kustomize keeps these in the annotations, and loses them to any patch that replaces those. */
@@ -132,7 +134,8 @@ export class Resource {
     const before = this.#doc;
     this.#doc = doc;
     this.history?.push({ cause, doc });
-    if (['metadata', 'kind', 'apiVersion'].every((key) => doc.get(key) === before.get(key))) return;
+
+    if (IDENTIFYING.every((key) => doc.get(key) === before.get(key))) return;
     const [old, id] = [this.#id, identityOf(doc, this.catalog)];
     const moved = id.group !== old.group || id.version !== old.version;
     if (moved) this.earlierIds = this.earlierIds.map((was) => ({ ...was, group: id.group, version: id.version }));

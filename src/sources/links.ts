@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Found } from '../build/files.js';
+import { tidyPath } from '../build/paths.js';
 
 /** What one name in a folder is, with no symlink followed. */
 export type Entry =
@@ -54,7 +55,7 @@ export function linkFollower(entryAt: (path: string) => Entry | undefined, open 
   return (path) => {
     if (path.includes('\0')) return MISSING;
     // As in kustomize, `..` in a path that was written is resolved as text. In a link's target it follows the folders.
-    const clean = posix.normalize(path).replace(/(?<=.)\/$/, '');
+    const clean = tidyPath(path);
     const slash = clean.lastIndexOf('/');
     const parent = slash > 0 ? clean.slice(0, slash) : '';
     return folders.has(parent) ? walk(parent, clean.slice(slash + 1)) : walk('.', clean);

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { ParseCache, ParsedFile } from '../build/request.js';
 
@@ -26,7 +26,7 @@ export function createParseCache(maxBytes: number): CountingParseCache {
       return files.calculatedSize;
     },
     documents(name: string, bytes: Uint8Array, parse: () => ParsedFile): ParsedFile {
-      const key = createHash('sha256').update(`${name.length}:${name}`).update(bytes).digest('base64');
+      const key = `${hash('sha256', bytes, 'base64')} ${name}`;
       const kept = files.get(key);
       if (kept) {
         cache.hits++;

@@ -87,7 +87,7 @@ export class MapNode implements Place {
 
   /** Returns this very map when no value changes. */
   map(change: (value: Node, key: string) => Node): MapNode {
-    const values = mapShared(this.values, (value, index) => change(value, this.keys[index] as string));
+    const values = mapShared(this.values, change, this.keys);
     return values === this.values ? this : this.withEntries(this.keys, values);
   }
 
@@ -117,11 +117,15 @@ export class ListNode implements Place {
   }
 }
 
-function mapShared(nodes: readonly Node[], change: (node: Node, index: number) => Node): readonly Node[] {
+function mapShared<Key>(
+  nodes: readonly Node[],
+  change: (node: Node, key: Key) => Node,
+  keys?: readonly Key[],
+): readonly Node[] {
   let changed: Node[] | undefined;
   for (let index = 0; index < nodes.length; index++) {
     const node = nodes[index] as Node;
-    const next = change(node, index);
+    const next = change(node, (keys ? keys[index] : index) as Key);
     if (next === node) continue;
     changed ??= nodes.slice();
     changed[index] = next;

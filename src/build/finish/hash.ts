@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { showIdentity } from '../../resource/identity.js';
 import { setAt } from '../../resource/metadata.js';
 import { overwrite } from '../../resource/overwrite.js';
@@ -37,16 +37,14 @@ function hashedPart({ doc, id }: Resource): MapNode {
 function addHash(set: ResourceSet, resource: Resource): void {
   const part = resource.holdsLinks ? resolveLinks(hashedPart(resource), set) : hashedPart(resource);
   const json = writeJson(datesAsTimestamps(part), { sortKeys: true, goEscapes: true });
-  const hash = createHash('sha256')
-    .update(json)
-    .digest('hex')
+  const suffix = hash('sha256', json)
     .slice(0, 10)
     .replace(/[013ae]/g, (digit) => LETTERS[digit] as string);
   const { doc, id, place } = resource;
   resource.remember();
   resource.nameWithoutHash = id.name;
   const old = nodeAt(doc, 'metadata', 'name');
-  set.update(resource, setAt(doc, ['metadata', 'name'], overwrite(old, `${id.name}-${hash}`, place)), {
+  set.update(resource, setAt(doc, ['metadata', 'name'], overwrite(old, `${id.name}-${suffix}`, place)), {
     step: 'rename',
     place,
   });

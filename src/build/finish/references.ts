@@ -60,7 +60,7 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
 class Referrer {
   readonly #guestSpaces: string[];
   /** A field may have both a custom and a standard rule, and must not follow the name that the first one wrote. */
-  readonly #followed = new Set<Node | undefined>();
+  #followed: Set<Node | undefined> | undefined;
 
   constructor(
     private readonly resource: Resource,
@@ -95,7 +95,7 @@ class Referrer {
         node,
       );
     }
-    if (name.kind !== 'scalar' || isNull(name) || this.#followed.has(name)) return node;
+    if (name.kind !== 'scalar' || isNull(name) || this.#followed?.has(name)) return node;
     const linked = this.#linkedObject(name);
     if (linked && targets.some((target) => fitsGvk(linked.id, target))) return pointAt(node, linked, true);
     if (!this.index.knows(name.text)) return node;
@@ -140,6 +140,7 @@ class Referrer {
     const referral = this.#only(found, name.text, node, namespace !== undefined);
     if (!referral) return node;
     const pointed = pointAt(node, referral, namespace !== undefined, key);
+    this.#followed ??= new Set();
     if (referral.id.name !== name.text) this.#followed.add(pointed.kind === 'map' ? pointed.get(key) : pointed);
     return pointed;
   }

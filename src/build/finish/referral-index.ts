@@ -17,6 +17,9 @@ export interface Question {
   readonly guestSpaces: readonly string[];
 }
 
+/** For this many objects of one name, an index costs more than a look at each. */
+const FEW = 8;
+
 type Side = 'prefixes' | 'suffixes';
 const SIDES: readonly Side[] = ['prefixes', 'suffixes'];
 
@@ -96,27 +99,31 @@ export class ReferralIndex {
 
   /** The objects that fit best. More than one means that the reference is ambiguous. */
   find(question: Question, referrer: Resource): readonly Resource[] {
-    if (!this.knows(question.name)) return [];
-    const pool = remembered(this.#pools, JSON.stringify(question), () => new Pool(this.#candidates(question)));
+    const bearers = this.#byName.get(question.name);
+    if (!bearers) return [];
+    const makePool = (): Pool => new Pool(this.#candidates(question, bearers));
+    const pool = bearers.length <= FEW ? makePool() : remembered(this.#pools, JSON.stringify(question), makePool);
     const closest = pool.closestTo(referrer);
     return closest.length > 1 && closest.some((copy) => copy.isLocal) ? nearestCopies(closest, referrer.home) : closest;
   }
 
-  #candidates({ name, target, alsoFits, namespace, space, guestSpaces }: Question): Resource[] {
-    const visible = space === CLUSTER ? undefined : [...new Set([CLUSTER, space, ...guestSpaces])];
+  #candidates({ name, target, alsoFits, namespace, space, guestSpaces }: Question, bearers: Resource[]): Resource[] {
+    const isConfined = space !== CLUSTER;
     // A spelt-out namespace is the one in which objects began, if any did, and otherwise the one in which they are.
     const moved = namespace === undefined ? undefined : this.#moves.get(namespace);
-    const began = moved && (!visible || moved.spaces.has(space) || guestSpaces.some((one) => moved.written.has(one)));
+    const began =
+      moved && (!isConfined || moved.spaces.has(space) || guestSpaces.some((one) => moved.written.has(one)));
     const stage = began ? 'originalId' : 'id';
-    const nearby = visible
-      ? visible.flatMap((one) => this.#inSpace(name, 'id', one))
-      : namespace === undefined
-        ? (this.#byName.get(name) ?? [])
-        : this.#inSpace(name, stage, namespace);
+    let nearby: readonly Resource[] = bearers;
+    if (bearers.length > FEW) {
+      if (isConfined)
+        nearby = [...new Set([CLUSTER, space, ...guestSpaces])].flatMap((one) => this.#inSpace(name, 'id', one));
+      else if (namespace !== undefined) nearby = this.#inSpace(name, stage, namespace);
+    }
     const fits = ({ id, earlierIds, [stage]: staged }: Resource): boolean =>
       (namespace === undefined || staged.space === namespace) &&
       [target, alsoFits ?? target].every((gvk) => earlierIds.some((earlier) => fitsGvk(earlier, gvk))) &&
-      (!visible ||
+      (!isConfined ||
         id.space === CLUSTER ||
         id.space === space ||
         (id.kind === 'ServiceAccount' && guestSpaces.includes(id.namespace)));

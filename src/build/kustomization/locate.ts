@@ -5,6 +5,7 @@ import { readDocuments } from '../../yaml/read.js';
 import { NOWHERE, type Place } from '../../yaml/source.js';
 import type { MapNode } from '../../yaml/tree.js';
 import type { FileTree, Found } from '../files.js';
+import { tidyPath } from '../paths.js';
 
 export const KUSTOMIZATION_NAMES: readonly string[] = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 
@@ -18,7 +19,7 @@ export function kustomizationFiles(files: FileTree, folder: string): Extract<Fou
 /** The name of the kustomization file in a real folder, if it has one. */
 export function kustomizationName(files: FileTree, folder: string, place: Place = NOWHERE): string | undefined {
   const names = KUSTOMIZATION_NAMES.filter((name) => {
-    const { kind } = files.find(posix.join(folder, name));
+    const { kind } = files.find(tidyPath(`${folder}/${name}`));
     return kind === 'file' || kind === 'outside';
   });
   if (names.length > 1)

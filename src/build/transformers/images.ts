@@ -55,16 +55,17 @@ function applyRule(rule: Rule, image: string): string {
 }
 
 /** Edits the image of each item of any list named `containers` or `initContainers`, in any kind, at any depth. */
-function editContainers(node: Node, edit: (image: Node) => Node): Node {
-  if (node.kind === 'scalar') return node;
-  if (node.kind === 'list') return node.map((item) => editContainers(item, edit));
-  return node.map((child, key) => {
-    const value = editContainers(child, edit);
-    if (value.kind !== 'list' || (key !== 'containers' && key !== 'initContainers')) return value;
-    return value.map((item) =>
-      item.kind === 'map' ? item.map((field, name) => (name === 'image' ? edit(field) : field)) : item,
-    );
-  });
+function containerEditor(edit: (image: Node) => Node): (node: Node) => Node {
+  const editField = (field: Node, name: string): Node => (name === 'image' ? edit(field) : field);
+  const editContainer = (item: Node): Node => (item.kind === 'map' ? item.map(editField) : item);
+  const visit = (node: Node, key?: string | number): Node => {
+    if (node.kind === 'scalar') return node;
+    const value = node.map(visit);
+    return value.kind === 'list' && (key === 'containers' || key === 'initContainers')
+      ? value.map(editContainer)
+      : value;
+  };
+  return visit;
 }
 
 /** All the entries of `images`, in one pass over the objects. A later entry sees what an earlier one wrote. */
@@ -103,10 +104,11 @@ export function setImages(
       last = place;
       return next;
     };
+    const { twins } = scope.build;
+    const editContainers = containerEditor(edit);
     for (const resource of set) {
       if (resource.id.kind === 'CustomResourceDefinition') continue;
-      const { twins } = scope.build;
-      const edited = editContainers(resource.doc, edit) as MapNode;
+      const edited = editContainers(resource.doc) as MapNode;
       const doc = twins.settle(editFields(edited, resource.id, specs, false, twins.reaching(edit)));
       set.update(resource, doc, { step: 'images', place: last ?? doc });
     }

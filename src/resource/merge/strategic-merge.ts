@@ -21,7 +21,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     if (isNull(change)) return undefined;
     const value = isWrittenNull(found) ? undefined : found;
     const either = value ?? change;
-    if (!either) return (found as Scalar).text ? found : undefined;
+    if (!either) return isBlank(found as Node) ? undefined : found;
     if (change && change.kind !== either.kind) {
       const where = either.source ? ` at ${showPlace(either)}` : '';
       throw new KustardError(
@@ -30,6 +30,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
       );
     }
     if (either.kind === 'scalar') return mergeScalar(value as Scalar | undefined, change as Scalar | undefined);
+    if (either.kind === 'map' && !change) return tidyMap(either, shape);
     if (either.kind === 'map')
       return asPrinted(mergeMap(value as MapNode | undefined, change as MapNode | undefined, shape), value, change);
     if (!shape?.mergeKeys) return asPrinted(change ?? value, value, change);
@@ -44,6 +45,20 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     if (!value) return settled(change as Scalar);
     if (change) return context.twins.write(value, (current) => overwritten(current, change));
     return settled(value) === value ? value : context.twins.write(value, settled);
+  }
+
+  /** A quick way through a map that the patch does not name, as most are. */
+  function tidyMap(map: MapNode, known: Shape | undefined): MapNode {
+    const shape = known ?? typeShape(map);
+    const tidy = map.map(
+      (value, key) => merge(value, undefined, value.kind === 'scalar' ? undefined : shape?.field(key), key) ?? value,
+    );
+    if (!tidy.values.some(isBlank)) return tidy;
+    const kept = tidy.entries().filter(([, value]) => !isBlank(value));
+    return tidy.withEntries(
+      kept.map(([key]) => key),
+      kept.map(([, value]) => value),
+    );
   }
 
   function mergeMap(
@@ -96,6 +111,10 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
   }
   const merged = asPrinted(mergeMap(doc, patch, undefined), doc, patch) as MapNode | undefined;
   return merged && context.twins.settle(merged);
+}
+
+function isBlank(node: Node): boolean {
+  return isWrittenNull(node) && !(node as Scalar).text;
 }
 
 /** A map or a list keeps its brackets unless it was empty, and kustomize prints a patch's empty values in them as "". */

@@ -1,5 +1,5 @@
 import { KustardError } from '../../yaml/error.js';
-import { isNull, listNode, type MapNode, mapNode, type Node, nodeAt } from '../../yaml/tree.js';
+import { isNull, type ListNode, listNode, type MapNode, mapNode, type Node, nodeAt } from '../../yaml/tree.js';
 import { fitsGvk, type Gvk } from '../identity.js';
 import { splitPath } from './split.js';
 
@@ -42,8 +42,13 @@ export function editFields(
   return edited;
 }
 
+/** Apart from `visit`, because a closure in there would cost each of its calls an allocation. */
+function visitItems(list: ListNode, spec: FieldSpec, depth: number, create: boolean, edit: FieldEdit): Node {
+  return list.map((item) => visit(item, spec, depth, create, edit));
+}
+
 function visit(node: Node, spec: FieldSpec, depth: number, create: boolean, edit: FieldEdit): Node {
-  if (node.kind === 'list') return node.map((item) => visit(item, spec, depth, create, edit));
+  if (node.kind === 'list') return visitItems(node, spec, depth, create, edit);
   if (node.kind === 'scalar') {
     if (node.type === 'null') return node;
     const above = spec.steps[depth - 1]?.key;

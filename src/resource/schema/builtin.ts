@@ -1,3 +1,4 @@
+import { remembered } from '../groups.js';
 import table from './kubernetes.generated.json' with { type: 'json' };
 import type { Shape } from './shape.js';
 
@@ -13,6 +14,7 @@ export interface SchemaTable {
 
 const KUBERNETES: SchemaTable = table;
 const CLUSTER_SCOPED = new Set(KUBERNETES.clusterScoped);
+const DEFINITIONS = new Map<string, Shape>();
 const NAMED_LIST = { keys: ['name'] };
 
 /** kustomize's own type, which it knows beside Kubernetes' ones. */
@@ -34,19 +36,25 @@ function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined
 }
 
 function shapeOf(fields: Readonly<Record<string, FieldEntry>>): Shape {
+  let shapes: Map<string, Shape | undefined> | undefined;
   return {
     field(name) {
-      const entry = own(fields, name);
-      if (typeof entry !== 'object') return entry === undefined ? undefined : builtinDefinition(entry);
-      return { field: () => undefined, mergeKeys: entry.keys, items: () => builtinDefinition(entry.of ?? '') };
+      shapes ??= new Map(Object.entries(fields).map(([key, entry]) => [key, entryShape(entry)]));
+      return shapes.get(name);
     },
   };
+}
+
+function entryShape(entry: FieldEntry): Shape | undefined {
+  if (typeof entry === 'string') return builtinDefinition(entry);
+  const items = builtinDefinition(entry.of ?? '');
+  return { field: () => undefined, mergeKeys: entry.keys, items: () => items };
 }
 
 /** A definition by its OpenAPI name, such as `io.k8s.api.core.v1.PodSpec`. */
 export function builtinDefinition(name: string): Shape | undefined {
   const fields = own(KUBERNETES.definitions, name);
-  return fields && shapeOf(fields);
+  return fields && remembered(DEFINITIONS, name, () => shapeOf(fields));
 }
 
 export function builtinShape(type: string): Shape | undefined {

@@ -8,13 +8,20 @@ export class Catalog {
   custom: CustomSchema | undefined;
   /** Whether kustomize would have needed its built-in schema by now: for a merge, or for a type that it does not know. */
   wasAsked = false;
+  /** The last answer for each kind, since each rename of each object asks again. */
+  readonly #scopes = new Map<string, { apiVersion: string; type: string; isBuiltinCluster: boolean }>();
   readonly #unreadCrds: MapNode[] = [];
   readonly #crdShapes = new Map<string, Shape | undefined>();
 
   isClusterScoped(apiVersion: string, kind: string): boolean {
-    const type = `${apiVersion} ${kind}`;
-    this.wasAsked ||= !builtinShape(type);
-    return isBuiltinClusterScoped(type) || (this.custom?.clusterScoped.has(type) ?? false);
+    let known = this.#scopes.get(kind);
+    if (known?.apiVersion !== apiVersion) {
+      const type = `${apiVersion} ${kind}`;
+      this.wasAsked ||= !builtinShape(type);
+      known = { apiVersion, type, isBuiltinCluster: isBuiltinClusterScoped(type) };
+      this.#scopes.set(kind, known);
+    }
+    return known.isBuiltinCluster || (this.custom?.clusterScoped.has(known.type) ?? false);
   }
 
   addCrd(crd: MapNode): void {

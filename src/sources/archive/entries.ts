@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { tidyPath } from '../../build/paths.js';
 import { overLimit } from '../../settings/limits.js';
 import { KustardError } from '../../yaml/error.js';
 import type { TarHeader } from './header.js';
@@ -22,7 +23,6 @@ const TYPES: Readonly<Record<string, 'file' | 'hard link' | 'symlink' | 'folder'
 /** Linux's own limit, so no checkout has a longer one. */
 const LONGEST_PATH = 4096;
 const GIT_DATA = /(^|\/)\.git(\/|$)/;
-const UNTIDY = /(^|\/)\.{0,2}(\/|$)/;
 
 /** An archive's entries by path. It refuses those that no checkout could have. */
 export class ArchiveIndex {
@@ -93,7 +93,7 @@ function badEntry(path: string, what: string): KustardError {
 
 function entryPath(written: string): string {
   if (written.length > LONGEST_PATH) throw badEntry(written, 'has too long a name');
-  const path = UNTIDY.test(written) ? posix.normalize(written).replace(/(?<=.)\/$/, '') : written;
+  const path = tidyPath(written);
   if (/^\/|^\.\.(\/|$)/.test(path)) throw badEntry(written, 'is outside the repository');
   return path;
 }
