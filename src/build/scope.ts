@@ -18,6 +18,9 @@ import { substitute } from './substitute.js';
 /** These hold data and patches, which are filled in later, where an object can still opt out. */
 const FILLED_LATER = /^(metadata|literals|patch|patchesStrategicMerge|generators|transformers|validators)$/i;
 
+/** A parsed object serves many overlays and many builds, and is weighed for the first. */
+const weights = new WeakMap<MapNode, number>();
+
 /** One visit to a kustomization: what its steps can see and do. */
 export class Scope {
   readonly home: Home;
@@ -62,10 +65,9 @@ export class Scope {
   newResource(doc: MapNode, cause: Cause): Resource {
     const { build } = this;
     build.count('max-objects', cause.place);
-    build.charge(
-      build.once(Resource, doc, () => build.weigh(doc, doc)),
-      cause.place,
-    );
+    const weight = weights.get(doc) ?? build.weigh(doc, doc);
+    build.charge(weight, cause.place);
+    weights.set(doc, weight);
     const resource = new Resource(doc, this.home, build.catalog, build.request.trace ? cause : undefined);
     resource.crdAware = this.settings['crd-aware'];
     if (resource.id.kind === 'CustomResourceDefinition') build.catalog.addCrd(doc);

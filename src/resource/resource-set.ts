@@ -128,11 +128,10 @@ export class ResourceSet implements Iterable<Resource> {
 }
 
 function claimIdentity(current: Map<string, Resource[]>, resource: Resource): void {
-  const { id, place, isLocal: local } = resource;
+  const { idKey, place } = resource;
   // The cluster gives each hook a name of its own, so one collides only with itself.
-  const key =
-    identityKey(id) + (resource.nameField === 'generateName' ? `\n${place.source?.name} ${place.offset}` : '');
-  const rival = current.get(key)?.find((other) => other.home === resource.home || !(local || other.isLocal));
+  const key = resource.nameField === 'name' ? idKey : `${idKey}\n${place.source?.name} ${place.offset}`;
+  const rival = current.get(key)?.find((other) => other.home === resource.home || !(resource.isLocal || other.isLocal));
   if (rival) throw collision(rival, resource);
   addTo(current, key, resource);
 }

@@ -3,7 +3,7 @@ import type { Place } from '../yaml/source.js';
 import { type MapNode, mapNode, nodeAt, textOf } from '../yaml/tree.js';
 import type { Cause, Revision } from './history.js';
 import type { Home } from './home.js';
-import { type Identity, spaceOf, splitApiVersion } from './identity.js';
+import { type Identity, identityKey, spaceOf, splitApiVersion } from './identity.js';
 import { isLocal, setAt } from './metadata.js';
 import type { Origin, Transformations } from './origin.js';
 import type { Catalog } from './schema/catalog.js';
@@ -41,6 +41,7 @@ const NONE: readonly never[] = [];
 export class Resource {
   #doc: MapNode;
   #id: Identity;
+  #idKey: string | undefined;
 
   /** Oldest first. Patches and references find an object by these too. */
   earlierIds: readonly Identity[] = NONE;
@@ -100,6 +101,12 @@ export class Resource {
     return this.#id;
   }
 
+  /** Kept, because each set that the object passes through looks it up. */
+  get idKey(): string {
+    this.#idKey ??= identityKey(this.#id);
+    return this.#idKey;
+  }
+
   get originalId(): Identity {
     return this.earlierIds[0] ?? this.#id;
   }
@@ -139,6 +146,8 @@ export class Resource {
     const [old, id] = [this.#id, identityOf(doc, this.catalog)];
     const moved = id.group !== old.group || id.version !== old.version;
     if (moved) this.earlierIds = this.earlierIds.map((was) => ({ ...was, group: id.group, version: id.version }));
-    if (moved || id.name !== old.name || id.namespace !== old.namespace || id.kind !== old.kind) this.#id = id;
+    if (!moved && id.name === old.name && id.namespace === old.namespace && id.kind === old.kind) return;
+    this.#id = id;
+    this.#idKey = undefined;
   }
 }
