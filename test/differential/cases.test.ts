@@ -388,10 +388,10 @@ test('a merge gives an object from a file no annotations to write into', async (
   expect((await apply([configMap()], fields, compat)).objects).toEqual([configMap()]);
 });
 
-test('an item stays when both it and its list are replaced', async () => {
-  const volumes = [{ $patch: 'replace' }, { name: 'b', $patch: 'replace' }];
+test.each(['replace', 'merge'])('an item stays when both it and its list say %s', async ($patch) => {
+  const volumes = [{ $patch }, { name: 'b', $patch }];
   const patches = [patch(deployment('web', {}, { volumes }))];
-  const { objects, warnings } = await apply([deployment('web', {}, { volumes: [{ name: 'a' }] })], { patches }, compat);
+  const { objects, warnings } = await apply([deployment('web', {}, { volumes: [] })], { patches }, compat);
   expect(podOf(objects[0]).volumes).toEqual([{ name: 'b' }]);
   expect(warnings).toEqual([expect.stringMatching(/^kept: /)]);
 });
@@ -416,4 +416,19 @@ test("a value that was copied over a null outlasts a generator's merge", async (
   );
   expect(objects[0].data).toEqual({ a: 'x' });
   expect(warnings).toEqual([expect.stringMatching(/^kept: /)]);
+});
+
+test('a replacement creates a field below a null', async () => {
+  const { objects, warnings } = await apply(
+    [widget({ a: null })],
+    { replacements: [give('x', 'a.b', { create: true })] },
+    compat,
+  );
+  expect(objects[0].a).toEqual({ b: 'x' });
+  expect(warnings).toEqual([expect.stringMatching(/^kept: /)]);
+});
+
+test('a value is added to a null as to a path', async () => {
+  const add = plugin('ValueAddTransformer', { value: 'x', targets: [{ fieldPath: 'path', filePathPosition: 2 }] });
+  expect((await apply([widget({ path: null })], { transformers: [add] }, compat)).objects[0].path).toBe('null/x');
 });

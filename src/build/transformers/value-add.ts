@@ -4,7 +4,7 @@ import { editMatches } from '../../resource/paths/edit-matches.js';
 import { splitPath } from '../../resource/paths/split.js';
 import { KustardError } from '../../yaml/error.js';
 import { resolvePlain } from '../../yaml/scalars.js';
-import { type MapNode, mapNode, Scalar, stringNode, textOf } from '../../yaml/tree.js';
+import { type MapNode, mapNode, Scalar, stringNode } from '../../yaml/tree.js';
 import { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope.js';
 import type { Transform } from '../step.js';
@@ -32,7 +32,7 @@ function writeValue(doc: MapNode, target: Target, value: Scalar, twins: Twins): 
     throw new KustardError(`cannot write ${target.text('fieldPath')}: ${cause}`, target.node);
   };
   const write = (old: Scalar | undefined): Scalar => {
-    const text = position > 0 ? insertIntoPath(textOf(old), position, value.text) : value.text;
+    const text = position > 0 ? insertIntoPath(old?.text ?? '', position, value.text) : value.text;
     if (old?.typing === 'quoted') return overwrite(old, text, value);
     return new Scalar(text, resolvePlain(text), 'plain', value.source, value.offset, 'loose');
   };

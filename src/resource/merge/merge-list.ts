@@ -23,9 +23,8 @@ export function mergeList(
   if (list && patch) context.onListMerge?.(patch);
   const items = list?.items.filter((item) => !isNull(item)) ?? [];
   const changes = patch?.items.filter((item) => !isListDirective(item)) ?? [];
-  const replacedTwice = directive === 'replace' && changes.find((item) => directiveOf(item) === 'replace');
-  if (replacedTwice)
-    context.warn('kept', 'kustomize would drop this item, since its list is replaced too', replacedTwice);
+  const echo = directive && changes.find((item) => directiveOf(item) === directive);
+  if (echo) context.warn('kept', "kustomize would drop this item, which repeats its list's directive", echo);
   const keys = shape.mergeKeys ?? [];
   const itemShape = shape.items?.();
   const keyOf = (item: Node, key: string): string => textOf(nodeAt(item, key)) || (shape.keyDefault?.(key) ?? '');

@@ -15,6 +15,8 @@ export interface PathEdit {
   readonly write: (old: Node | undefined, above: readonly Node[]) => Node;
   /** Called when the path goes on below a scalar. Gives what to put in its place. */
   readonly belowScalar: (scalar: Scalar, rest: readonly string[]) => Node;
+  /** Told when a null gives way to the map or the list that the path needs. */
+  readonly onNull?: (() => void) | undefined;
   readonly refuse: (cause: string) => never;
   /** A scalar's text as list filters see it. */
   readonly read?: ((scalar: Scalar) => string) | undefined;
@@ -45,6 +47,7 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
     const isForList = part === '*' || listIndex(part) !== undefined || listFilter(part) !== undefined;
     if (!found || isNull(found)) {
       if (!create || part === '*') return found;
+      if (found) edit.onNull?.();
       return visit(isForList ? listNode([], place) : mapNode([], place), depth);
     }
     if (found.kind === 'scalar') {

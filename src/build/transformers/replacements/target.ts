@@ -33,6 +33,7 @@ class FieldWrite {
       create: this.options.create,
       place,
       refuse: this.#refuse,
+      onNull: () => this.scope.build.warn({ code: 'kept', message: 'kustomize would not write below a null', place }),
       write: (old, above) => this.#write(old, above),
       belowScalar: (scalar, rest) => {
         // This refuses a path that the embedded text lacks.
