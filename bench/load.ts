@@ -11,7 +11,8 @@ import { startSidecar } from '../test/support/sidecar.js';
 
 const [requests = 10_000, clients = 50] = process.argv.slice(2).map(Number);
 const ROUNDS = 10;
-const SETTLE_MS = 15_000;
+/** Long enough for spare workers to end. */
+const SETTLE_MS = 75_000;
 
 const settings = Object.entries(process.env).filter(([name]) => name.startsWith('KUSTARD_'));
 const sidecar = await startSidecar(Object.fromEntries(settings));

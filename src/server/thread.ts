@@ -37,6 +37,8 @@ const SCRATCH_PREFIX = temporaryPrefix();
 const HEAP_CHECK_MS = 50;
 /** Room between our heap limit and V8's, for what is allocated between two looks. */
 const HEADROOM_MIB = 1024;
+/** Twice V8's default, so that most of what a build of 1,000 objects makes dies young. */
+const YOUNG_MIB = 96;
 
 /** One worker thread, and all that must go when it does. */
 export class Thread {
@@ -60,7 +62,10 @@ export class Thread {
       name: this.name,
       workerData: setup,
       env: setup.processEnv,
-      resourceLimits: { maxOldGenerationSizeMb: setup.operator['worker-memory'] / 2 ** 20 + HEADROOM_MIB },
+      resourceLimits: {
+        maxYoungGenerationSizeMb: YOUNG_MIB,
+        maxOldGenerationSizeMb: setup.operator['worker-memory'] / 2 ** 20 + HEADROOM_MIB,
+      },
     });
     this.worker.on('message', (message: FromWorker) => this.receive(message));
     this.worker.on('error', (error) => {
