@@ -55,9 +55,13 @@ export function readConfiguration(source: Source, options: ReadOptions): Node[] 
 
 /** A list is no object but a JSON patch, which kustomize reads as it reads configuration. */
 function readObjects(source: Source, options: ReadOptions): Node[] {
-  const documents = readDocuments(source, options);
+  let isReprinted = false;
+  const onReprint = (): void => {
+    isReprinted = true;
+  };
+  const documents = readDocuments(source, { ...options, onReprint });
   if (documents[0]?.kind === 'list') return readConfiguration(source, options);
-  return withUnprintedParts(documents, () => readConfiguration(source, { ...options, tally: undefined }));
+  return isReprinted ? withUnprintedParts(documents, () => readConfiguration(source, options)) : documents;
 }
 
 const TOO_MUCH = {

@@ -34,6 +34,8 @@ const USER_AND_PASSWORD = /\/\/[^/]*:(?!\d{1,5}(?:\/|$))/;
 const CRASH_WORD = /(?:Type|Range|Reference)Error/;
 const NEXT_ENTRY = /\s+- /y;
 const MOST_TRIES = 4;
+/** A larger document is masked whole. Reading it again could take the memory that its refusal is meant to save. */
+const LARGEST_DOCUMENT = 2 * 1024 * 1024;
 
 export function visibleAround(source: Source, offset: number): Visible {
   const start = source.text.lastIndexOf('\n---', offset) + 1;
@@ -41,7 +43,7 @@ export function visibleAround(source: Source, offset: number): Visible {
   const text = source.text.slice(start, next < 0 ? undefined : next + 1);
   const isKustomization = !source.within && /(?:^|\/)kustomization(?:\.ya?ml)?$/i.test(source.name);
   const survey = new Survey(text, start);
-  for (const root of readableStart(text, isKustomization)) {
+  for (const root of text.length > LARGEST_DOCUMENT ? [] : readableStart(text, isKustomization)) {
     survey.visit(root, [], isKustomization || isConfiguration(root));
   }
   for (const at of survey.hidden) survey.spans.delete(at);

@@ -125,3 +125,10 @@ test('entries that a stray indent has run together are shown', () => {
   const place = placeOf('kustomization.yaml', 'resources:\n- ../a\n - ../b\n', '../a');
   expect(codeFrame(place)).toBe('  1 | resources:\n> 2 | - ../a\n  3 |  - ../b');
 });
+
+test('a huge document is masked whole, and is not read again for its frame', () => {
+  const frameOf = (items) =>
+    codeFrame(placeOf('a.yaml', `apiVersion: v1\nkind: Pod\nx:\n${'- 1\n'.repeat(items)}`, 'kind'));
+  expect(frameOf(10)).toContain('kind: Pod');
+  expect(frameOf(600_000)).not.toContain('Pod');
+});

@@ -89,7 +89,7 @@ function readLeniently(build: BuildContext, file: OpenFile): { root: Node; skipp
   try {
     documents = file.configuration();
   } catch (error) {
-    if (!(error instanceof KustardError)) throw error;
+    if (!(error instanceof KustardError) || error.limit) throw error;
     const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
     documents = readConfiguration(source, { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
   }

@@ -38,6 +38,8 @@ export interface ReadOptions {
    * which changes a few values: `{a: }` holds an empty string, and some `>` blocks gain a line. This leaves that out.
    */
   readonly asWritten?: boolean | undefined;
+  /** Told of each value that is so changed. */
+  readonly onReprint?: (() => void) | undefined;
 }
 
 /** What a node adds to a tree each time an alias repeats it. */
@@ -124,12 +126,16 @@ export class TreeBuilder {
 
   plain(text: string, at: number, inFlow: boolean): Scalar {
     let type = resolvePlain(text);
-    if (inFlow && type !== 'string' && !this.options.asWritten && isQuotedByReprint(text)) type = 'string';
+    if (inFlow && type !== 'string' && !this.options.asWritten && isQuotedByReprint(text)) {
+      type = 'string';
+      this.options.onReprint?.();
+    }
     return new Scalar(text, type, 'plain', this.source, this.offset(at));
   }
 
   string(text: string, style: ScalarStyle, at: number): Scalar {
     const value = style === 'folded' && !this.options.asWritten ? reprintFolded(text) : text;
+    if (value !== text) this.options.onReprint?.();
     return new Scalar(value, 'string', style, this.source, this.offset(at));
   }
 
