@@ -57,7 +57,7 @@ export class Resource {
   fromHelm = false;
   /** Its file's `crd-aware` setting. */
   crdAware = false;
-  /** kustomize still prints its maps and lists in the brackets that they were written in. A JSON patch ends that. */
+  /** kustomize still prints its maps and lists in the brackets that they were written in. A JSON patch or a generator ends that. */
   keepsBrackets = true;
   /** Some scalar may hold a name link. */
   holdsLinks = false;

@@ -103,12 +103,13 @@ describe('name tracking', () => {
   });
 
   it('tells a label from a reference below a key called selector', async () => {
-    const paths = ['app', 'matchLabels.app', 'secret.name'].map((path) =>
+    const paths = ['app', 'matchLabels.name', 'labelSelectors.name', 'secret.name'].map((path) =>
       replace(SECRET, WIDGET, `spec.selector.${path}`, { create: true }),
     );
     expect((await track({}, paths)).selector).toEqual({
       app: 'data',
-      matchLabels: { app: 'data' },
+      matchLabels: { name: 'data' },
+      labelSelectors: { name: 'data' },
       secret: { name: FINAL },
     });
   });

@@ -432,3 +432,12 @@ test('a value is added to a null as to a path', async () => {
   const add = plugin('ValueAddTransformer', { value: 'x', targets: [{ fieldPath: 'path', filePathPosition: 2 }] });
   expect((await apply([widget({ path: null })], { transformers: [add] }, compat)).objects[0].path).toBe('null/x');
 });
+
+test("a generator's brackets are not its object's", async () => {
+  const replacements = inline({ replacements: [give('', 'data.made', { create: true })] });
+  const { objects } = await render(
+    { './': `configMapGenerator: [{name: conf, literals: [a=b]}]\n${replacements}` },
+    compat,
+  );
+  expect(objects[0].data).toEqual({ a: 'b', made: null });
+});

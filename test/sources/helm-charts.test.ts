@@ -32,6 +32,17 @@ describe.skipIf(!hasHelm)('a chart', () => {
     expect(await valuesOf(app(`helmCharts: [${entry}]`, files))).toEqual(expected);
   });
 
+  it('may give each release a hook with one generateName', async () => {
+    const hook = 'apiVersion: batch/v1\nkind: Job\nmetadata: {generateName: migrate-}\nfor: {{ .Release.Name }}\n';
+    const root = testFolder({
+      'app/kustomization.yaml': 'helmCharts: [{name: demo, releaseName: a}, {name: demo, releaseName: b}]',
+      'app/charts/demo/Chart.yaml': 'apiVersion: v2\nname: demo\nversion: 1.0.0\n',
+      'app/charts/demo/values.yaml': '{}',
+      'app/charts/demo/templates/hook.yaml': hook,
+    });
+    expect((await buildApp(root, HELM)).objects.map((job) => job.for)).toEqual(['a', 'b']);
+  });
+
   it('keeps the aliases of its values, and warns that kustomize drops them', async () => {
     for (const use of ['size: *big', 'size:\n  <<: *big']) {
       const files = { 'app/v.yaml': `big: &big {width: 7}\n${use}\n` };

@@ -6,7 +6,7 @@ import type { Scope } from '../scope.js';
 export const VALUES_PER_LINE = 8;
 
 /** A line that is neither blank nor a comment. It has the key, if it starts with one, and the value's opening quote. */
-const LINE = /^[ \t]*(?=[^#\s])(?:(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=|:(?=\s))[ \t]*(["'`]?))?/gm;
+const LINE = /^[ \t]*(?=[^#\s])(?:(?:export[ \t]+)?([\w.-]+)(?:\s*=|:(?=\s))[ \t]*(["'`]?))?/gm;
 
 /** dotenv gives the values. It does not tell their places, their quotes or what it passed over, so this looks those up. */
 export async function readWithDotenv(scope: Scope, source: Source): Promise<[string, Scalar][]> {

@@ -1,16 +1,15 @@
 /** What the path of a replacement's target says about the field. */
-const HOLDS_LABELS = /^(labels|\w+Labels|selector|(label|node|pod|namespace|object)Selector)$/;
+const IDENTITY_KEY = /^(labels|\w+Labels|matchExpressions|selector|(label|node|pod|namespace|object)Selector)$/;
+/** A selector that names an object, as a PushSecret's `selector.secret.name` does, holds no label. */
+const SELECTS_OBJECT = /^selector\.(?!\w*(label|selector))\w+\.name$/i;
 const FREE_FORM = /^(data|stringData|binaryData|annotations)$/;
 const HOLDS_TEXTS = /^(labels|\w+Labels|selector|nodeSelector|args|command)$/;
 
 /** An object's own name and namespace, labels and selectors keep a plain name. */
 export function isIdentityField(parts: readonly string[]): boolean {
   if (parts[0] === 'metadata' && ['name', 'namespace', 'generateName'].includes(parts[1] ?? '')) return true;
-  const freeForm = parts.findIndex((part) => FREE_FORM.test(part));
-  // What lies deeper in a `selector` is no label, as a PushSecret's `selector.secret.name` shows.
-  return parts
-    .slice(0, freeForm < 0 ? undefined : freeForm)
-    .some((part, index) => part === 'matchExpressions' || (HOLDS_LABELS.test(part) && index >= parts.length - 2));
+  const tail = SELECTS_OBJECT.test(parts.slice(-3).join('.')) ? -3 : undefined;
+  return IDENTITY_KEY.test(parts.slice(0, tail).find((part) => IDENTITY_KEY.test(part) || FREE_FORM.test(part)) ?? '');
 }
 
 /** Whether Kubernetes takes nothing but a string there. */
