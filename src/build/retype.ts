@@ -36,7 +36,7 @@ export function asYaml11(node: Node): Node {
   return truth === undefined ? node : retyped(node, String(truth), 'bool');
 }
 
-const NEEDS_QUOTES = /^[\s!"#%&'*,>@[\]`{|}]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|\n/;
+const NEEDS_QUOTES = /^[\s!"#%&'*,>@[\]`{|}]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|\p{Cc}/u;
 
 export interface JsonTrip {
   /** Respell numbers and booleans too, which changes their looks and, in an annotation, their value. */

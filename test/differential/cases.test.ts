@@ -441,3 +441,11 @@ test("a generator's brackets are not its object's", async () => {
   );
   expect(objects[0].data).toEqual({ a: 'b', made: null });
 });
+
+test('a text with a tab has quotes after a JSON patch', async () => {
+  const fields = {
+    patches: [patch('[{"op": "add", "path": "/spec/replicas", "value": "a\\tb"}]', {})],
+    replicas: [{ name: 'web', count: 2 }],
+  };
+  expect((await apply([deployment('web')], fields, compat)).objects[0].spec.replicas).toBe('2');
+});
