@@ -16,7 +16,6 @@ const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
  * Nothing comes back when the patch deletes the object.
  */
 export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeContext): MapNode | undefined {
-  const asPrinted = context.keepsBrackets ? withinBrackets : (merged: Node | undefined) => merged;
   const merge: MergeValue = (found, change, shape, field) => {
     if (isNull(change)) return undefined;
     const value = isWrittenNull(found) ? undefined : found;
@@ -30,15 +29,16 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
       );
     }
     if (either.kind === 'scalar') return mergeScalar(value as Scalar | undefined, change as Scalar | undefined);
-    if (either.kind === 'map' && !change) return tidyMap(either, shape);
-    if (either.kind === 'map')
-      return asPrinted(mergeMap(value as MapNode | undefined, change as MapNode | undefined, shape), value, change);
-    if (!shape?.mergeKeys) return asPrinted(change ?? value, value, change);
-    return asPrinted(
-      mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context),
-      value,
-      change,
-    );
+    const merged = mergeCollection(value, change, shape, field);
+    return context.keepsBrackets ? withinBrackets(merged, value, change) : merged;
+  };
+
+  /** One of the two is there, and both are of one kind. */
+  const mergeCollection: MergeValue = (value, change, shape, field) => {
+    if (change?.kind === 'map') return mergeMap(value as MapNode | undefined, change, shape);
+    if (value?.kind === 'map') return tidyMap(value, shape);
+    if (!shape?.mergeKeys) return change ?? value;
+    return mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context);
   };
 
   function mergeScalar(value: Scalar | undefined, change: Scalar | undefined): Scalar {
@@ -47,12 +47,14 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     return settled(value) === value ? value : context.twins.write(value, settled);
   }
 
+  function tidyField(value: Node, key: string, parent: Shape | undefined): Node | undefined {
+    return merge(value, undefined, value.kind === 'scalar' ? undefined : parent?.field(key), key);
+  }
+
   /** A quick way through a map that the patch does not name, as most are. */
   function tidyMap(map: MapNode, known: Shape | undefined): MapNode {
     const shape = known ?? typeShape(map);
-    const tidy = map.map(
-      (value, key) => merge(value, undefined, value.kind === 'scalar' ? undefined : shape?.field(key), key) ?? value,
-    );
+    const tidy = map.map((value, key) => tidyField(value, key, shape) ?? value);
     if (!tidy.values.some(isBlank)) return tidy;
     const kept = tidy.entries().filter(([, value]) => !isBlank(value));
     return tidy.withEntries(
@@ -61,42 +63,38 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     );
   }
 
-  function mergeMap(
-    found: MapNode | undefined,
-    change: MapNode | undefined,
-    known: Shape | undefined,
-  ): Node | undefined {
+  function mergeMap(found: MapNode | undefined, change: MapNode, known: Shape | undefined): Node | undefined {
     const directive = directiveOf(change);
     if (directive === 'delete') return undefined;
     const value = directive === 'replace' ? undefined : found;
-    const changes = change?.delete(DIRECTIVE);
+    const changes = change.delete(DIRECTIVE);
     // An object inside another one merges by its own type.
     const shape = known ?? typeShape(found) ?? typeShape(change);
-    const mergeField = (key: string, before: Node | undefined, after: Node | undefined): Node | undefined => {
-      const nested = (before ?? after)?.kind !== 'scalar' || (after && after.kind !== 'scalar');
-      const inner = nested ? shape?.field(key) : undefined;
+    const old = new Map(value?.entries());
+    const patchField = (key: string, after: Node): Node | undefined => {
+      const before = old.get(key);
+      const isNested = (before ?? after).kind !== 'scalar' || after.kind !== 'scalar';
+      const inner = isNested ? shape?.field(key) : undefined;
       if (value && inner?.mergeKeys && before?.kind !== 'list')
         warnOfStrayDirective(itemsOf(after).find(isListDirective), context);
       return merge(before, after, inner, key);
     };
-    const old = changes && new Map(value?.entries());
     // In kustomize's order, which decides the write that twins keep.
-    const sorted = changes?.entries().sort(([a], [b]) => compareText(a, b));
-    const patched = sorted && new Map(sorted.map(([key, node]) => [key, mergeField(key, old?.get(key), node)]));
+    const sorted = changes.entries().sort(([a], [b]) => compareText(a, b));
+    const patched = new Map(sorted.map(([key, node]) => [key, patchField(key, node)]));
     const keys: string[] = [];
     const values: Node[] = [];
     let changed = !value;
-    const put = (key: string, before: Node | undefined): void => {
-      const after = patched?.has(key) ? patched.get(key) : mergeField(key, before, undefined);
-      changed ||= after !== before;
+    const put = (key: string, after: Node | undefined): void => {
+      changed ||= after !== old.get(key);
       if (!after) return;
       keys.push(key);
       values.push(after);
     };
-    for (const [index, key] of value?.keys.entries() ?? []) put(key, value?.values[index]);
-    for (const key of changes?.keys ?? []) if (!old?.has(key)) put(key, undefined);
+    for (const [key, before] of old) put(key, patched.has(key) ? patched.get(key) : tidyField(before, key, shape));
+    for (const key of changes.keys) if (!old.has(key)) put(key, patched.get(key));
     if (!changed) return value;
-    return ((value?.keys.length || !changes ? value : changes) as MapNode).withEntries(keys, values);
+    return (value?.keys.length ? value : changes).withEntries(keys, values);
   }
 
   function typeShape(map: MapNode | undefined): Shape | undefined {
@@ -109,7 +107,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     context.warn('skipped', 'a patch with $patch: replace at its top changes nothing, as in kustomize', patch, hint);
     return doc;
   }
-  const merged = asPrinted(mergeMap(doc, patch, undefined), doc, patch) as MapNode | undefined;
+  const merged = merge(doc, patch, undefined, '') as MapNode | undefined;
   return merged && context.twins.settle(merged);
 }
 
