@@ -1,4 +1,4 @@
-import { KustardError } from '../yaml/error.js';
+import { KustardError, unlessRefused } from '../yaml/error.js';
 import { textOf } from '../yaml/tree.js';
 import { objectsIn } from './objects.js';
 import type { OpenFile } from './read-file.js';
@@ -25,11 +25,9 @@ export async function learnCrds(top: Survey): Promise<void> {
     }
   }
   if (!surveys.some(({ scope }) => scope.settings['crd-aware'])) return;
-  try {
+  unlessRefused(() => {
     for (const doc of [...files].flatMap((file) => objectsIn(file.documents(), true))) {
       if (textOf(doc.get('kind')) === 'CustomResourceDefinition') top.scope.build.catalog.addCrd(doc);
     }
-  } catch (error) {
-    passOver(error);
-  }
+  });
 }

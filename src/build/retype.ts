@@ -4,7 +4,7 @@ import { truthOf } from '../resource/typing.js';
 import { canonicalText, isAmbiguous } from '../yaml/scalars.js';
 import { mapScalars, type Node, Scalar, type ScalarType, type Typing } from '../yaml/tree.js';
 
-function retyped(scalar: Scalar, text: string, type: ScalarType, typing: Typing = scalar.typing): Scalar {
+export function retyped(scalar: Scalar, text: string, type: ScalarType, typing: Typing = scalar.typing): Scalar {
   if (text === scalar.text && type === scalar.type && typing === scalar.typing) return scalar;
   return new Scalar(text, type, scalar.style, scalar.source, scalar.offset, typing, scalar.links);
 }

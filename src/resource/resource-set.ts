@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { KustardError } from '../yaml/error.js';
 import { showPlace } from '../yaml/source.js';
 import { type MapNode, nodeAt } from '../yaml/tree.js';
@@ -128,17 +127,16 @@ export class ResourceSet implements Iterable<Resource> {
   }
 }
 
-/** Tells apart texts of one name, such as the outputs of a chart's releases. */
-const sourceTags = new WeakMap<object, string>();
-
-/** The cluster gives each hook a name of its own, so one collides only with itself. */
-function hookKey({ idKey, place }: Resource): string {
-  return `${idKey}\n${remembered(sourceTags, place.source ?? place, randomUUID)} ${place.offset}`;
-}
-
 function claimIdentity(current: Map<string, Resource[]>, resource: Resource): void {
-  const key = resource.nameField === 'name' ? resource.idKey : hookKey(resource);
-  const rival = current.get(key)?.find((other) => other.home === resource.home || !(resource.isLocal || other.isLocal));
+  const { idKey, place } = resource;
+  // The cluster gives each hook a name of its own, so one collides only with itself.
+  // Two releases of a chart are two texts of one name.
+  const isHook = resource.nameField === 'generateName';
+  const key = isHook ? `${idKey}\n${place.source?.name} ${place.offset}` : idKey;
+  const collides = (other: Resource): boolean =>
+    (!isHook || other.place.source === place.source) &&
+    (other.home === resource.home || !(resource.isLocal || other.isLocal));
+  const rival = current.get(key)?.find(collides);
   if (rival) throw collision(rival, resource);
   addTo(current, key, resource);
 }

@@ -49,8 +49,8 @@ export class Resource {
   suffixes: readonly string[] = NONE;
   /** A ConfigMap or Secret generator made it, or a plugin that asked for a hash. */
   generated = false;
-  /** It came from a file, and a generator only merged into it or replaced it. */
-  generatedLater = false;
+  /** Unlike `generated`, this stays false for an object that a generator only merged into or replaced. */
+  beganGenerated = false;
   wantsHash = false;
   nameWithoutHash: string | undefined;
   /** Helm has placed it, so `namespace` leaves it alone. */
@@ -88,11 +88,7 @@ export class Resource {
 
   /** kustomize keeps its notes on an object in the annotations, so steps have come to rely on that map being there. */
   get docWithAnnotations(): MapNode {
-    const hasNotes =
-      this.earlierIds.length > 0 ||
-      (this.generated && !this.generatedLater) ||
-      this.fromHelm ||
-      this.origin !== undefined;
+    const hasNotes = this.earlierIds.length > 0 || this.beganGenerated || this.fromHelm || this.origin !== undefined;
     if (!hasNotes || nodeAt(this.#doc, 'metadata', 'annotations')?.kind === 'map') return this.#doc;
     return setAt(this.#doc, ['metadata', 'annotations'], mapNode([], this.place));
   }
@@ -141,7 +137,6 @@ export class Resource {
     const before = this.#doc;
     this.#doc = doc;
     this.history?.push({ cause, doc });
-
     if (IDENTIFYING.every((key) => doc.get(key) === before.get(key))) return;
     const [old, id] = [this.#id, identityOf(doc, this.catalog)];
     const moved = id.group !== old.group || id.version !== old.version;

@@ -99,7 +99,6 @@ function jobFor(body: unknown): Required<Job<'render'>> {
   const variables = Object.entries({
     ARGOCD_APP_NAME: data.appName,
     ARGOCD_APP_NAMESPACE: data.namespace,
-
     ARGOCD_APP_SOURCE_REPO_URL: showUrl(data.repoURL),
     ARGOCD_APP_SOURCE_PATH: data.path,
     ARGOCD_APP_SOURCE_TARGET_REVISION: data.revision,

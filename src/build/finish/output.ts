@@ -31,8 +31,9 @@ function wantedOrder({ fields, build }: Scope): KindOrder | undefined {
 export function refuseMisfits({ misfits }: BuildContext, set: ResourceSet): void {
   if (misfits.size === 0) return;
   for (const { doc, home, isLocal } of set) {
+    if (isLocal) continue;
     mapScalars(doc, (scalar) => {
-      const error = isLocal ? undefined : misfits.get(scalar)?.error;
+      const error = misfits.get(scalar)?.error;
       if (error) throw home.blame(error);
       return scalar;
     });

@@ -32,6 +32,7 @@ export function absorb(
       throw new KustardError(`${showIdentity(id)} is already defined at ${showPlace(rival.place)}`, place, hint);
     }
     resource.generated = generated.tracked;
+    resource.beganGenerated = generated.tracked;
     resource.keepsBrackets = !generated.tracked;
     resource.wantsHash = generated.wantsHash;
     resource.fromHelm = generated.fromHelm ?? false;
@@ -52,7 +53,6 @@ export function absorb(
       step: 'generator',
       place,
     });
-    old.generatedLater ||= !old.generated;
     old.generated ||= generated.tracked;
     old.keepsBrackets = !generated.tracked;
     old.wantsHash &&= generated.wantsHash;

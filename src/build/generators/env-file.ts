@@ -21,7 +21,8 @@ function unquoted(value: Scalar): Scalar {
 function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
   const { text: all } = source;
   for (let offset = 0, end = 0; offset < all.length; offset = end + 1) {
-    end = all.includes('\n', offset) ? all.indexOf('\n', offset) : all.length;
+    end = all.indexOf('\n', offset);
+    if (end < 0) end = all.length;
     const raw = all.slice(offset, end);
     const place = { source, offset };
     const warn = (code: 'kept' | 'skipped', message: string): void =>

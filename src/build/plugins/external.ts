@@ -105,7 +105,7 @@ const INHERITED = [
   'prefixes',
   'suffixes',
   'generated',
-  'generatedLater',
+  'beganGenerated',
   'wantsHash',
   'fromHelm',
   'holdsLinks',

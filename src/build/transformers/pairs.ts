@@ -58,19 +58,8 @@ export function addPairs(
       }, node);
     };
     for (const resource of set) {
-      set.update(
-        resource,
-        twins.settle(
-          editFields(
-            field === 'annotations' ? resource.docWithAnnotations : resource.doc,
-            resource.id,
-            specs,
-            true,
-            add,
-          ),
-        ),
-        cause,
-      );
+      const doc = field === 'annotations' ? resource.docWithAnnotations : resource.doc;
+      set.update(resource, twins.settle(editFields(doc, resource.id, specs, true, add)), cause);
     }
   };
 }

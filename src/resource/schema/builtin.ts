@@ -28,7 +28,8 @@ const CUSTOM: Readonly<Record<string, Shape | undefined>> = {
 };
 
 function withSpec(fields: Readonly<Record<string, FieldEntry>>): Shape {
-  return { field: (name) => (name === 'spec' ? shapeOf(fields) : undefined) };
+  const spec = shapeOf(fields);
+  return { field: (name) => (name === 'spec' ? spec : undefined) };
 }
 
 function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {

@@ -2,6 +2,7 @@ import { wasInBrackets } from '../../../resource/typing.js';
 import { goStyle } from '../../../yaml/go-style.js';
 import { canonicalText, resolvePlain } from '../../../yaml/scalars.js';
 import { type Node, nodeAt, Scalar, type ScalarType } from '../../../yaml/tree.js';
+import { retyped } from '../../retype.js';
 import type { LinkedText } from './linked-text.js';
 
 /** The type that a text gets in a field, or nothing if the field's type cannot hold it. */
@@ -37,7 +38,7 @@ export function keepingText(copy: Scalar, source: Scalar, isForText: boolean): S
   const wasString = source.type === 'string' || source.style !== 'plain';
   if (copy.type === 'string' || copy.typing !== 'loose' || !wasString) return copy;
   if (!isForText && (copy.text === '' || canonicalText(copy) === copy.text)) return copy;
-  return asString(copy);
+  return retyped(copy, copy.text, 'string');
 }
 
 /** Whether kustomize prints what lies below these nodes in brackets. So it does the items that it took out of a list. */
@@ -49,9 +50,7 @@ export function inBrackets(above: readonly Node[]): boolean {
 
 /** There it has to put some texts in quotes, the empty one among them, which makes them strings. */
 export function quotedInBrackets(copy: Scalar): Scalar {
-  return copy.typing === 'loose' && goStyle(copy.text, 'plain', true) !== 'plain' ? asString(copy) : copy;
-}
-
-function asString({ text, style, source, offset, typing, links }: Scalar): Scalar {
-  return new Scalar(text, 'string', style, source, offset, typing, links);
+  return copy.typing === 'loose' && goStyle(copy.text, 'plain', true) !== 'plain'
+    ? retyped(copy, copy.text, 'string')
+    : copy;
 }
