@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { sameValue } from '../src/yaml/equal.js';
 import { readDocuments } from '../src/yaml/read.js';
+import { writeTree } from '../test/support/host.js';
 import { KUSTARD } from '../test/support/sidecar.js';
 import type { Tree } from './trees.js';
 
@@ -69,10 +70,7 @@ export function checkSame(what: string, ours: string, theirs: string): void {
 export function onDisk(tree: Record<string, Tree[string] | Uint8Array>): string {
   const root = mkdtempSync(join(tmpdir(), 'kustard-bench-'));
   process.setMaxListeners(0).once('exit', () => rmSync(root, { recursive: true, force: true }));
-  for (const [path, content] of Object.entries(tree)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
+  writeTree(root, tree);
   return root;
 }
 

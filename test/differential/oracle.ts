@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { writeTree } from '../support/host.js';
 import { readBack } from './read-back.js';
 import type { Value } from './tree.js';
 import { TOP } from './tree.js';
@@ -25,20 +26,13 @@ export function kustomizeFolder(folder: string): Answer {
   };
 }
 
-export function writeFiles(root: string, files: Record<string, string>): void {
-  for (const [path, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), text);
-  }
-}
-
 /** Builds files with the real kustomize. Answers that are kept in the folder `cache` make a second run quick. */
 export async function kustomizeFiles(files: Record<string, string>, cache?: string): Promise<Answer> {
   const kept = cache && join(cache, createHash('sha256').update(JSON.stringify(files)).digest('hex'));
   if (kept && existsSync(kept)) return JSON.parse(readFileSync(kept, 'utf8'));
   const root = mkdtempSync(join(tmpdir(), 'kustard-differential-'));
   try {
-    writeFiles(root, files);
+    writeTree(root, files);
     const answer = kustomizeFolder(join(root, TOP));
     if (kept) writeFileSync(kept, JSON.stringify(answer));
     return answer;
