@@ -1,19 +1,20 @@
 /** The library. It gives plain data, so that the engine's trees stay free to change. */
-import { build as buildTrees } from './build/build.js';
-import type { FileTree } from './build/files.js';
-import type { Warning as EngineWarning } from './build/request.js';
+
+import { locate } from './diagnostics/place.js';
+import type { Warning as EngineWarning } from './diagnostics/warning.js';
+import { build as buildTrees } from './engine/build.js';
+import type { FileTree } from './engine/interfaces/files.js';
 import { type AppSettings, type OperatorSettings, operatorSettings } from './settings/table.js';
 import { createHost } from './sources/host.js';
 import { toValue } from './yaml/json.js';
-import { locate } from './yaml/source.js';
 import { writeDocuments } from './yaml/write.js';
 
-export type { FileTree, Found } from './build/files.js';
+export { KustardError } from './diagnostics/error.js';
+export type { FileTree, Found } from './engine/interfaces/files.js';
+export { showError } from './secrets/show-error.js';
 export type { AppSettings, OperatorSettings } from './settings/table.js';
-export { diskTree } from './sources/disk.js';
-export { memoryTree } from './sources/memory.js';
-export { KustardError } from './yaml/error.js';
-export { showError } from './yaml/report.js';
+export { diskTree } from './sources/trees/disk.js';
+export { memoryTree } from './sources/trees/memory.js';
 
 export interface BuildOptions {
   /** All that the build can read. */

@@ -1,8 +1,8 @@
-import { looksRemote } from '../build/host.js';
-import { readKustomizationFile } from '../build/kustomization/locate.js';
-import { annotatedSettings, effectiveSettings } from '../build/kustomization/settings.js';
+import { unlessRefused } from '../diagnostics/error.js';
+import { looksRemote } from '../engine/interfaces/host.js';
+import { readKustomizationFile } from '../engine/kustomization/locate.js';
+import { annotatedSettings, effectiveSettings } from '../engine/kustomization/settings.js';
 import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../settings/table.js';
-import { unlessRefused } from '../yaml/error.js';
 import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
 import { field } from './fields.js';

@@ -1,6 +1,6 @@
-import type { FileTree } from '../build/files.js';
-import type { Host } from '../build/host.js';
-import type { ParseCache } from '../build/request.js';
+import type { FileTree } from '../engine/interfaces/files.js';
+import type { Host } from '../engine/interfaces/host.js';
+import type { ParseCache } from '../engine/interfaces/request.js';
 import type { AppSettings, OperatorSettings } from '../settings/table.js';
 import type { Environment } from './variables.js';
 

@@ -1,5 +1,5 @@
-import { kustomizationFiles, readKustomizationFile } from '../build/kustomization/locate.js';
-import { KustardError } from '../yaml/error.js';
+import { KustardError } from '../diagnostics/error.js';
+import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
 import { nodeAt, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
 import { field } from './fields.js';

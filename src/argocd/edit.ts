@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { FileTree } from '../build/files.js';
-import { expandGlob, isGlob } from '../build/glob.js';
-import { looksRemote } from '../build/host.js';
-import { truthOf } from '../resource/typing.js';
-import { KustardError } from '../yaml/error.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place, Source } from '../diagnostics/place.js';
+import type { FileTree } from '../engine/interfaces/files.js';
+import { looksRemote } from '../engine/interfaces/host.js';
+import { expandGlob, isGlob } from '../engine/load/glob.js';
+import { truthOf } from '../quirks/typing.js';
 import { readDocuments } from '../yaml/read.js';
-import type { Place, Source } from '../yaml/source.js';
 import { type MapNode, mapNode, type Node, Scalar, stringNode, textOf } from '../yaml/tree.js';
 import { field, listField, mapField, withField, withListField, withoutField } from './fields.js';
 import { imageEntry } from './images.js';

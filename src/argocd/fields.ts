@@ -1,5 +1,5 @@
-import { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
 import { isNull, listNode, type MapNode, mapNode, type Node } from '../yaml/tree.js';
 
 /** kustomize reads the names of its own fields in any case, so `nameprefix` is `namePrefix`. */

@@ -1,23 +1,16 @@
-import { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
+import { splitImage } from '../kubernetes/image.js';
 import { type MapNode, mapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import { field } from './fields.js';
 
 const KEEP = '*';
 
-/** An image reference's parts. A colon before the first slash belongs to a registry's port. */
-function splitImage(image: string): { name: string; newTag: string; digest: string } {
-  const afterHost = Math.max(image.indexOf('/'), 0);
-  const [, path = '', newTag = '', digest = ''] =
-    /^([^:@]*)(?::([^@]*))?(?:@(.*))?$/s.exec(image.slice(afterHost)) ?? [];
-  return { name: image.slice(0, afterHost) + path, newTag, digest };
-}
-
 /** The `images` entry for `[old=]name[:tag][@digest]`. A part that is `*` comes from the entry that it replaces. */
 export function imageEntry(override: string, place: Place, entryOf: (name: string) => Node | undefined): MapNode {
   const equals = override.indexOf('=');
   const old = override.slice(0, Math.max(equals, 0));
-  const { name, newTag, digest } = splitImage(override.slice(equals + 1));
+  const { name, tag: newTag, digest } = splitImage(override.slice(equals + 1));
   if (name === override || !(old || name)) {
     const hint = 'Write name:tag, name@digest, old=name or old=name:tag.';
     throw new KustardError(`the image override ${JSON.stringify(override)} changes nothing`, place, hint);

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { DestinationStream, Logger, pino } from 'pino';
-import type { Warning } from '../build/request.js';
-import { showPlace } from '../yaml/source.js';
+import { showPlace } from '../diagnostics/place.js';
+import type { Warning } from '../diagnostics/warning.js';
 import type { Environment } from './variables.js';
 
 const LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal'] as const;

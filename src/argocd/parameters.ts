@@ -1,7 +1,7 @@
+import { KustardError } from '../diagnostics/error.js';
+import { NOWHERE } from '../diagnostics/place.js';
 import { parseAppSetting, parseSetting } from '../settings/parse.js';
 import { APP_SETTINGS, type AppSettings } from '../settings/table.js';
-import { KustardError } from '../yaml/error.js';
-import { NOWHERE } from '../yaml/source.js';
 import { KUSTOMIZE_OPTIONS, type KustomizeOptions, type OptionName, type OptionValue } from './options.js';
 import type { Environment } from './variables.js';
 

@@ -1,10 +1,10 @@
 /** What the plugin answers. The stock server's commands and `kustard serve` both come through here. */
 
-import { build, check } from '../build/build.js';
-import type { Helm, Host } from '../build/host.js';
-import { readKustomizationFile } from '../build/kustomization/locate.js';
-import type { BuildRequest, BuildResult } from '../build/request.js';
-import { KustardError } from '../yaml/error.js';
+import { KustardError } from '../diagnostics/error.js';
+import { build, check } from '../engine/build.js';
+import type { Helm, Host } from '../engine/interfaces/host.js';
+import type { BuildRequest, BuildResult } from '../engine/interfaces/request.js';
+import { readKustomizationFile } from '../engine/kustomization/locate.js';
 import type { PluginCall } from './call.js';
 import { applyOptions } from './edit.js';
 import type { KustomizeOptions } from './options.js';

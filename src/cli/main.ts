@@ -1,14 +1,11 @@
 import { Command, CommanderError } from 'commander';
-import {
-  addBuildCommand,
-  addDiffCommand,
-  addExplainCommand,
-  addPluginCommand,
-  PLUGIN_COMMAND_NAMES,
-} from './commands.js';
-import { spellOutFlags } from './flags.js';
+import { addBuildCommand } from './build/command.js';
+import { addDiffCommand } from './diff/command.js';
+import { addExplainCommand } from './explain/command.js';
+import { spellOutFlags } from './options/flags.js';
+import { addPluginCommand, PLUGIN_COMMAND_NAMES } from './plugin/command.js';
 import { describeProgram } from './program.js';
-import { addServeCommand } from './serve-command.js';
+import { addServeCommand } from './serve/command.js';
 
 const COMMANDS = new Map<string, (program: Command) => void>([
   ['build', addBuildCommand],
@@ -35,7 +32,7 @@ export async function main(args: readonly string[]): Promise<void> {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode && failure;
     } else {
-      const { reportFailure } = await import('./failure.js');
+      const { reportFailure } = await import('./terminal/failure.js');
       process.exitCode = reportFailure(error, command?.opts().stackTrace === true) ?? failure;
     }
   }

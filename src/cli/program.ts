@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Command, CommanderError } from 'commander';
-import { withExamples } from './flags.js';
+import { withExamples } from './options/flags.js';
 
 function showVersion(): never {
   // This code runs from dist/, beside the package's manifest.

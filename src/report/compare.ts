@@ -1,8 +1,9 @@
-import type { BuildResult, BuiltObject, Warning } from '../build/request.js';
+import { KustardError } from '../diagnostics/error.js';
+import { showPlace } from '../diagnostics/place.js';
+import type { Warning } from '../diagnostics/warning.js';
+import type { BuildResult, BuiltObject } from '../engine/interfaces/request.js';
 import type { AppSettings } from '../settings/table.js';
 import { sameValue } from '../yaml/equal.js';
-import { KustardError } from '../yaml/error.js';
-import { showPlace } from '../yaml/source.js';
 import type { MapNode, Node } from '../yaml/tree.js';
 import { type FieldChange, fieldChanges } from './changes.js';
 import { scalarsIn } from './history.js';

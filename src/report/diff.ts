@@ -1,5 +1,5 @@
+import { showPlace } from '../diagnostics/place.js';
 import { fromValue, writeJson } from '../yaml/json.js';
-import { showPlace } from '../yaml/source.js';
 import { type ListNode, listNode, type MapNode, type Node } from '../yaml/tree.js';
 import type { Comparison, Fix, ObjectDiff } from './compare.js';
 import { changeLines, count, type Line, showLines } from './lines.js';

@@ -1,7 +1,7 @@
-import type { BuiltObject, Cause } from '../build/request.js';
+import { locate, showPlace } from '../diagnostics/place.js';
+import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
 import { sameValue } from '../yaml/equal.js';
 import { readDocuments } from '../yaml/read.js';
-import { locate, showPlace } from '../yaml/source.js';
 import { ListNode, MapNode, type Node, Scalar } from '../yaml/tree.js';
 import { writeDocuments } from '../yaml/write.js';
 import { scalarsIn, type Write, writesTo } from './history.js';

@@ -1,4 +1,4 @@
-import type { BuiltObject, Cause } from '../build/request.js';
+import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
 import { sameValue } from '../yaml/equal.js';
 import type { Node, Scalar } from '../yaml/tree.js';
 import { type FieldChange, fieldChanges } from './changes.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { FileTree } from '../build/files.js';
-import { kustomizationFiles, readKustomizationFile } from '../build/kustomization/locate.js';
-import { unlessRefused } from '../yaml/error.js';
+import { unlessRefused } from '../diagnostics/error.js';
+import type { FileTree } from '../engine/interfaces/files.js';
+import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
 import { textOf } from '../yaml/tree.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { diffArrays } from 'diff';
-import { harmless } from '../yaml/frame.js';
+import { harmless } from '../diagnostics/harmless.js';
 import type { Node } from '../yaml/tree.js';
 import { writeDocuments } from '../yaml/write.js';
 import { MOST_EDITS } from './changes.js';

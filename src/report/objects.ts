@@ -1,5 +1,5 @@
-import type { BuiltObject } from '../build/request.js';
-import { splitApiVersion } from '../resource/identity.js';
+import type { BuiltObject } from '../engine/interfaces/request.js';
+import { splitApiVersion } from '../kubernetes/identity.js';
 import { type MapNode, nodeAt, textOf } from '../yaml/tree.js';
 
 export interface ObjectName {

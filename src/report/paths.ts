@@ -1,6 +1,6 @@
-import { KustardError } from '../yaml/error.js';
-import { NOWHERE } from '../yaml/source.js';
-import { didYouMean } from '../yaml/suggest.js';
+import { KustardError } from '../diagnostics/error.js';
+import { NOWHERE } from '../diagnostics/place.js';
+import { didYouMean } from '../diagnostics/suggest.js';
 import { type ListNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
 
 /** A map's key, a list's index, or the item of a list whose `key` has a value. */

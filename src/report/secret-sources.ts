@@ -1,6 +1,6 @@
-import { unlessRefused } from '../yaml/error.js';
+import { unlessRefused } from '../diagnostics/error.js';
+import type { Place, Source } from '../diagnostics/place.js';
 import { readDocuments } from '../yaml/read.js';
-import type { Place, Source } from '../yaml/source.js';
 import { itemsOf, type MapNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
 import { scalarsIn } from './history.js';
 

@@ -1,6 +1,6 @@
-import type { BuiltObject, Cause } from '../build/request.js';
-import { isDistinctive } from '../yaml/distinctive.js';
-import { type Place, showPlace } from '../yaml/source.js';
+import { type Place, showPlace } from '../diagnostics/place.js';
+import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
+import { isDistinctive } from '../secrets/distinctive.js';
 import { itemsOf, type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../yaml/tree.js';
 import { scalarsIn, writesTo } from './history.js';
 import { objectName } from './objects.js';

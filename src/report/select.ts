@@ -1,8 +1,8 @@
-import type { BuiltObject } from '../build/request.js';
-import { splitApiVersion } from '../resource/identity.js';
-import { KustardError } from '../yaml/error.js';
-import { NOWHERE } from '../yaml/source.js';
-import { didYouMean } from '../yaml/suggest.js';
+import { KustardError } from '../diagnostics/error.js';
+import { NOWHERE } from '../diagnostics/place.js';
+import { didYouMean } from '../diagnostics/suggest.js';
+import type { BuiltObject } from '../engine/interfaces/request.js';
+import { splitApiVersion } from '../kubernetes/identity.js';
 import { type ObjectName, objectName, showObject } from './objects.js';
 
 const MOST_LISTED = 12;

@@ -1,14 +1,14 @@
-import { showPlace } from '../yaml/source.js';
-import { didYouMean } from '../yaml/suggest.js';
-import { apiVersionOf, showIdentity } from './identity.js';
+import { showPlace } from '../diagnostics/place.js';
+import { didYouMean } from '../diagnostics/suggest.js';
+import { apiVersionOf, showIdentity } from '../kubernetes/identity.js';
 import type { Resource } from './resource.js';
 import type { ResourceSet } from './resource-set.js';
 
 /** Objects with the places where they were written, for a message. */
 export function showAll(resources: readonly Resource[]): string {
-  const shown = resources.slice(0, 5).map(({ id, place, home }, _, all) => {
-    const twin = all.find((other) => other.home !== home && showPlace(other.place) === showPlace(place));
-    const fork = twin && home.forkFrom(twin.home);
+  const shown = resources.slice(0, 5).map(({ id, place, layer }, _, all) => {
+    const twin = all.find((other) => other.layer !== layer && showPlace(other.place) === showPlace(place));
+    const fork = twin && layer.forkFrom(twin.layer);
     return `${showIdentity(id)} (${showPlace(place)}${fork ? `, through ${showPlace(fork)}` : ''})`;
   });
   return shown.join(', ') + (resources.length > shown.length ? ` and ${resources.length - shown.length} more` : '');

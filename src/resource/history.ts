@@ -1,4 +1,4 @@
-import type { Place } from '../yaml/source.js';
+import type { Place } from '../diagnostics/place.js';
 import type { MapNode } from '../yaml/tree.js';
 
 /** Why an object changed. */

@@ -1,5 +1,5 @@
-import type { Home } from './home.js';
-import { sameGvk, sameIdentity } from './identity.js';
+import { sameGvk, sameIdentity } from '../kubernetes/identity.js';
+import type { Layer } from './layer.js';
 import type { Resource } from './resource.js';
 
 /** Whether several matches are only local copies of one object, beside at most one real object. */
@@ -17,11 +17,11 @@ export function areCopies(matches: readonly Resource[]): boolean {
 }
 
 /** The copies that a kustomization means: its own, or else its components', its bases', its host's, or all. */
-export function ownCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
-  const isBelow = (copy: Resource): boolean => copy.home.kinship(home) === home.depth;
-  const sharesHost = (copy: Resource): boolean => copy.home.host === home.host;
+export function ownCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
+  const isBelow = (copy: Resource): boolean => copy.layer.kinship(layer) === layer.depth;
+  const sharesHost = (copy: Resource): boolean => copy.layer.host === layer.host;
   const circles = [
-    (copy: Resource) => copy.home === home,
+    (copy: Resource) => copy.layer === layer,
     (copy: Resource) => isBelow(copy) && sharesHost(copy),
     isBelow,
     sharesHost,
@@ -31,17 +31,17 @@ export function ownCopies(copies: readonly Resource[], home: Home): readonly Res
 }
 
 /** The copies that a patch or a merge is for: the real object, if there is one, since only that is printed. */
-export function copiesToChange(copies: readonly Resource[], home: Home): readonly Resource[] {
+export function copiesToChange(copies: readonly Resource[], layer: Layer): readonly Resource[] {
   const real = copies.filter((copy) => !copy.isLocal);
-  return real.length > 0 ? real : ownCopies(copies, home);
+  return real.length > 0 ? real : ownCopies(copies, layer);
 }
 
 /** The copies that serve the branch from which an object came. */
-export function nearestCopies(copies: readonly Resource[], home: Home): readonly Resource[] {
-  const kinships = copies.map((copy) => copy.home.kinship(home));
+export function nearestCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
+  const kinships = copies.map((copy) => copy.layer.kinship(layer));
   const best = kinships.reduce((a, b) => Math.max(a, b));
   const nearest = copies.filter((_, index) => kinships[index] === best);
-  let ancestor = home;
+  let ancestor = layer;
   while (ancestor.parent && ancestor.depth > best) ancestor = ancestor.parent;
   return ownCopies(nearest, ancestor);
 }

@@ -1,5 +1,5 @@
+import { rewrittenAsText } from '../quirks/typing.js';
 import { type MapNode, mapNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
-import { rewrittenAsText } from './typing.js';
 
 export type PairsField = 'labels' | 'annotations';
 

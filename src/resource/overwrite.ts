@@ -1,7 +1,7 @@
-import type { Place } from '../yaml/source.js';
+import type { Place } from '../diagnostics/place.js';
 import { type MapNode, mapScalars, type Node, Scalar, type Typing } from '../yaml/tree.js';
 import type { PairsField } from './metadata.js';
-import type { FieldEdit } from './paths/field-spec.js';
+import type { FieldEdit } from './paths/edit-field.js';
 
 /** A string in place of an old value, whose quotes stay. */
 export function overwrite(old: Node | undefined, text: string, place: Place, typing: Typing = 'typed'): Scalar {

@@ -1,9 +1,9 @@
-import { KustardError } from '../yaml/error.js';
-import { showPlace } from '../yaml/source.js';
+import { addTo, remembered } from '../collections/groups.js';
+import { KustardError } from '../diagnostics/error.js';
+import { showPlace } from '../diagnostics/place.js';
+import { type Identity, identityKey, sameIdentity, showIdentity } from '../kubernetes/identity.js';
 import { type MapNode, nodeAt } from '../yaml/tree.js';
-import { addTo, remembered } from './groups.js';
 import type { Cause } from './history.js';
-import { type Identity, identityKey, sameIdentity, showIdentity } from './identity.js';
 import type { PairsField } from './metadata.js';
 import type { Resource } from './resource.js';
 
@@ -135,7 +135,7 @@ function claimIdentity(current: Map<string, Resource[]>, resource: Resource): vo
   const key = isHook ? `${idKey}\n${place.source?.name} ${place.offset}` : idKey;
   const collides = (other: Resource): boolean =>
     (!isHook || other.place.source === place.source) &&
-    (other.home === resource.home || !(resource.isLocal || other.isLocal));
+    (other.layer === resource.layer || !(resource.isLocal || other.isLocal));
   const rival = current.get(key)?.find(collides);
   if (rival) throw collision(rival, resource);
   addTo(current, key, resource);
@@ -144,9 +144,9 @@ function claimIdentity(current: Map<string, Resource[]>, resource: Resource): vo
 function collision(first: Resource, second: Resource): KustardError {
   const [one, other] = [showPlace(first.place), showPlace(second.place)];
   const object = showIdentity(second.id);
-  if (one !== other) return second.home.blame(new KustardError(`${object} is also defined at ${one}`, second.place));
-  const fork = first.home.forkFrom(second.home);
+  if (one !== other) return second.layer.blame(new KustardError(`${object} is also defined at ${one}`, second.place));
+  const fork = first.layer.forkFrom(second.layer);
   const also = fork ? `, also through ${showPlace(fork)}` : '';
   const hint = 'Include it once, or give each copy its own namePrefix, nameSuffix or namespace.';
-  return second.home.blame(new KustardError(`${object} is included twice${also}`, second.place, hint));
+  return second.layer.blame(new KustardError(`${object} is included twice${also}`, second.place, hint));
 }

@@ -1,12 +1,12 @@
-import { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
+import { effectiveNamespaceOf, type Identity, identityKey, splitApiVersion } from '../kubernetes/identity.js';
+import type { Catalog } from '../kubernetes/merging/catalog.js';
 import { type MapNode, mapNode, nodeAt, textOf } from '../yaml/tree.js';
 import type { Cause, Revision } from './history.js';
-import type { Home } from './home.js';
-import { type Identity, identityKey, spaceOf, splitApiVersion } from './identity.js';
+import type { Layer } from './layer.js';
 import { isLocal, setAt } from './metadata.js';
 import type { Origin, Transformations } from './origin.js';
-import type { Catalog } from './schema/catalog.js';
 
 /** Identities are copied into indexes at each rename, which a huge prefix or namespace would make costly. */
 const LONGEST_IDENTITY = 1500;
@@ -27,7 +27,7 @@ export function identityOf(doc: MapNode, catalog: Catalog): Identity {
     kind,
     name,
     namespace,
-    space: spaceOf(namespace, catalog.isClusterScoped(apiVersion, kind)),
+    effectiveNamespace: effectiveNamespaceOf(namespace, catalog.isClusterScoped(apiVersion, kind)),
   };
 }
 
@@ -71,7 +71,7 @@ export class Resource {
 
   constructor(
     doc: MapNode,
-    readonly home: Home,
+    readonly layer: Layer,
     private readonly catalog: Catalog,
     /** Given only when the history is wanted. */
     firstCause?: Cause,
@@ -123,7 +123,10 @@ export class Resource {
   /** Keeps the current identity as an earlier one, before a step that may change it. */
   remember(): void {
     const id = this.#id;
-    this.earlierIds = [...this.earlierIds, id.namespace === id.space ? id : { ...id, namespace: id.space }];
+    this.earlierIds = [
+      ...this.earlierIds,
+      id.namespace === id.effectiveNamespace ? id : { ...id, namespace: id.effectiveNamespace },
+    ];
   }
 
   /** kustomize keeps these in the annotations, and loses them to any patch that replaces those. */

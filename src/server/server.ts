@@ -3,18 +3,18 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../argocd/log.js';
-import { sweepLeftovers } from '../sources/leftovers.js';
-import { KustardError } from '../yaml/error.js';
-import { workerCount } from './cpus.js';
-import { Failure } from './failure.js';
-import { openHttp } from './http.js';
-import type { WorkerSetup } from './messages.js';
-import { Metrics } from './metrics.js';
-import { pluginMethods } from './plugin-service.js';
-import { Pool } from './pool.js';
-import { loadProtocol } from './protocol.js';
-import { Requests } from './requests.js';
-import { openSocket, type PluginSocket, removeStaleSocket } from './socket.js';
+import { KustardError } from '../diagnostics/error.js';
+import { sweepLeftovers } from '../sources/system/leftovers.js';
+import { pluginMethods } from './grpc/plugin-service.js';
+import { loadProtocol } from './grpc/protocol.js';
+import { openSocket, type PluginSocket, removeStaleSocket } from './grpc/socket.js';
+import { openHttp } from './http/http.js';
+import { Metrics } from './requests/metrics.js';
+import { Requests } from './requests/requests.js';
+import { workerCount } from './workers/cpus.js';
+import { Failure } from './workers/failure.js';
+import type { WorkerSetup } from './workers/messages.js';
+import { Pool } from './workers/pool.js';
 
 export interface SidecarOptions extends WorkerSetup {
   readonly socketDir: string;
@@ -73,7 +73,7 @@ export class Sidecar {
       port: operator['http-port'],
       isReady: () => this.ready,
       registry: metrics.registry,
-      preview: apiToken ? (await import('./preview.js')).previewRoutes(apiToken, pool, requests) : undefined,
+      preview: apiToken ? (await import('./http/preview.js')).previewRoutes(apiToken, pool, requests) : undefined,
     });
     const sockets = operator['plugin-sockets'] ? await this.openSockets() : [];
     this.ready = true;

@@ -1,5 +1,5 @@
-import { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
 import { LIMITS, type Limits, variableName } from './table.js';
 
 const UNITS = { bytes: ' bytes', seconds: ' s', count: '' };

@@ -1,6 +1,6 @@
-import { KustardError } from '../yaml/error.js';
-import type { Place } from '../yaml/source.js';
-import { didYouMean } from '../yaml/suggest.js';
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
+import { didYouMean } from '../diagnostics/suggest.js';
 import { APP_SETTINGS, type AppSettings, OPERATOR_SETTINGS, type SettingDefinition, variableName } from './table.js';
 
 export type SettingValue = boolean | string | number | readonly string[];

@@ -1,9 +1,9 @@
-import type { Checkout, Helm, Host, Programs, Remotes } from '../build/host.js';
-import { KustardError } from '../yaml/error.js';
-import { NOWHERE, type Place } from '../yaml/source.js';
-import type { HostOptions } from './options.js';
-import type { GitSource } from './remotes.js';
-import type { Session } from './session.js';
+import { KustardError } from '../diagnostics/error.js';
+import { NOWHERE, type Place } from '../diagnostics/place.js';
+import type { Checkout, Helm, Host, Programs, Remotes } from '../engine/interfaces/host.js';
+import type { GitSource } from './remotes/remotes.js';
+import type { HostOptions } from './session/options.js';
+import type { Session } from './session/session.js';
 
 export type { GitSource, HostOptions };
 
@@ -25,7 +25,7 @@ export function createHost(options: HostOptions): OpenHost {
     let loaded: Promise<Part> | undefined;
     return async <T>(place: Place, use: (part: Part) => Promise<T>): Promise<T> => {
       if (closed) throw new KustardError('the build has ended', place);
-      opened ??= import('./session.js').then(({ Session }) => new Session(options));
+      opened ??= import('./session/session.js').then(({ Session }) => new Session(options));
       const session = await opened;
       return session.serve(place, async () => {
         loaded ??= load(session);
@@ -34,7 +34,7 @@ export function createHost(options: HostOptions): OpenHost {
     };
   }
 
-  const remotes = part(async (session) => new (await import('./remotes.js')).RemoteSources(session));
+  const remotes = part(async (session) => new (await import('./remotes/remotes.js')).RemoteSources(session));
   const helm = part(async (session) => new (await import('./helm/helm.js')).HelmProgram(session));
   const programs = part(async (session) => new (await import('./programs/functions.js')).Functions(session));
   return {

@@ -31,7 +31,7 @@ rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   build({
     ...COMMON,
-    entryPoints: { index: 'src/index.ts', worker: 'src/server/worker.ts' },
+    entryPoints: { index: 'src/index.ts', worker: 'src/server/workers/worker.ts' },
     outdir: DIST,
     format: 'esm',
     splitting: true,

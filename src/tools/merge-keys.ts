@@ -1,14 +1,14 @@
 /**
  * Makes the table of merge keys and cluster-wide kinds from Kubernetes' OpenAPI schema:
  *
- *   npx tsx src/tools/merge-keys.ts swagger.json > src/resource/schema/kubernetes.generated.json
+ *   npx tsx src/tools/merge-keys.ts swagger.json > src/kubernetes/merging/kubernetes.generated.json
  *
  * Give it api/openapi-spec/swagger.json of Kubernetes 1.21.2. kustomize 5.8.1 knows that release, and a later one
  * would merge and place some objects differently.
  */
 import { readFileSync } from 'node:fs';
-import { type Gvk, typeKey } from '../resource/identity.js';
-import type { FieldEntry, SchemaTable } from '../resource/schema/builtin.js';
+import { type Gvk, typeKey } from '../kubernetes/identity.js';
+import type { FieldEntry, SchemaTable } from '../kubernetes/merging/builtin.js';
 
 interface Schema {
   $ref?: string;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { KustardError } from './error.js';
+import { KustardError } from '../diagnostics/error.js';
 
 const SAVE_AS_UTF8 = 'Save the file as UTF-8.';
 const REPLACEMENT = Buffer.from('\ufffd');

@@ -1,5 +1,5 @@
+import { NOWHERE, type Place } from '../diagnostics/place.js';
 import { jsonLiteral, resolvePlain } from './scalars.js';
-import { NOWHERE, type Place } from './source.js';
 import { listNode, type MapNode, mapNode, type Node, Scalar, stringNode } from './tree.js';
 
 export interface JsonOptions {

@@ -1,8 +1,8 @@
+import type { Source } from '../diagnostics/place.js';
 import { readOrdinary } from './read/block.js';
 import { type ReadOptions, type Tally, TreeBuilder } from './read/builder.js';
 import { readWithLibrary } from './read/library.js';
 import { type DocumentText, splitDocuments } from './read/stream.js';
-import type { Source } from './source.js';
 import type { Node } from './tree.js';
 
 export type { ReadOptions, Tally };

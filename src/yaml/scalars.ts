@@ -1,4 +1,4 @@
-import { KustardError } from './error.js';
+import { KustardError } from '../diagnostics/error.js';
 import { canonicalTimestamp } from './timestamps.js';
 import type { Scalar, ScalarType } from './tree.js';
 

@@ -1,4 +1,4 @@
-import { NOWHERE, type Place, type Source } from './source.js';
+import { NOWHERE, type Place, type Source } from '../diagnostics/place.js';
 
 export type Node = Scalar | MapNode | ListNode;
 

@@ -1,6 +1,6 @@
 import { generate, type PluginCall } from '../../src/argocd/plugin.js';
 import { defaultsOf, OPERATOR_SETTINGS } from '../../src/settings/table.js';
-import { memoryTree } from '../../src/sources/memory.js';
+import { memoryTree } from '../../src/sources/trees/memory.js';
 import { writeDocuments } from '../../src/yaml/write.js';
 import { objectsIn } from '../support/cli.js';
 import type { Files } from '../support/host.js';

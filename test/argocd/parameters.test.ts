@@ -6,7 +6,7 @@ import { parse } from 'yaml';
 import { announce } from '../../src/argocd/plugin.js';
 import { expandBuildVariables } from '../../src/argocd/variables.js';
 import { APP_SETTINGS } from '../../src/settings/table.js';
-import { diskTree } from '../../src/sources/disk.js';
+import { diskTree } from '../../src/sources/trees/disk.js';
 import { configMap, DEPLOYMENT, objectsIn, PROJECT } from '../support/cli.js';
 import { installed, testFolder } from '../support/host.js';
 import { callFor, parameterVariable, render } from './call.js';

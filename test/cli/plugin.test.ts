@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { pluginRoot } from '../../src/cli/root.js';
+import { pluginRoot } from '../../src/cli/session/root.js';
 import { configMap, DEPLOYMENT, kustard, objectsIn, PROJECT } from '../support/cli.js';
 import { type Files, testFolder, writeTree } from '../support/host.js';
 

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Metrics } from '../../src/server/metrics.js';
+import { Metrics } from '../../src/server/requests/metrics.js';
 import { parseSetting } from '../../src/settings/parse.js';
 import { APP_SETTINGS, OPERATOR_SETTINGS, variableName } from '../../src/settings/table.js';
 import { helm, noHelm, renderChart, repoServerValues } from './chart.js';

@@ -1,7 +1,7 @@
-import { build } from '../../src/build/build.js';
-import type { FileTree } from '../../src/build/files.js';
-import { memoryTree } from '../../src/sources/memory.js';
-import { KustardError } from '../../src/yaml/error.js';
+import { KustardError } from '../../src/diagnostics/error.js';
+import { build } from '../../src/engine/build.js';
+import type { FileTree } from '../../src/engine/interfaces/files.js';
+import { memoryTree } from '../../src/sources/trees/memory.js';
 import { writeDocuments } from '../../src/yaml/write.js';
 import { staleProbe } from './generate/tracking.js';
 import { type Answer, kustomizeFiles } from './oracle.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { memoryTree } from '../../src/sources/memory.js';
+import { memoryTree } from '../../src/sources/trees/memory.js';
 import { hasKustomize } from '../yaml/helpers.js';
 import { compare, isFault, kustard } from './compare.js';
 import { generateTree } from './generate/index.js';

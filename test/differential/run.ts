@@ -1,6 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { memoryTree } from '../../src/sources/memory.js';
+import { memoryTree } from '../../src/sources/trees/memory.js';
 import { compare, isFault, kustard, type Outcome } from './compare.js';
 import { generateTree } from './generate/index.js';
 import { shrink } from './shrink.js';

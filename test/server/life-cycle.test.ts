@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { workerCount } from '../../src/server/cpus.js';
+import { workerCount } from '../../src/server/workers/cpus.js';
 import { holdWorker, namesOf, silentServer, smallApp } from '../support/apps.js';
 import { testFolder } from '../support/host.js';
 import { busyWorkers, eventually, startSidecar, testSidecar } from '../support/sidecar.js';

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
-import { build } from '../../src/build/build.js';
+import { build } from '../../src/engine/build.js';
 import type { AppSettings } from '../../src/settings/table.js';
-import { diskTree } from '../../src/sources/disk.js';
+import { diskTree } from '../../src/sources/trees/disk.js';
 import { writeDocuments } from '../../src/yaml/write.js';
 import { type Setup, testFolder, testHost } from './host.js';
 

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
-import { build } from '../../src/build/build.js';
-import { memoryTree } from '../../src/sources/memory.js';
-import { KustardError } from '../../src/yaml/error.js';
+import { KustardError } from '../../src/diagnostics/error.js';
+import { build } from '../../src/engine/build.js';
+import { showError } from '../../src/secrets/show-error.js';
+import { memoryTree } from '../../src/sources/trees/memory.js';
 import { toValue } from '../../src/yaml/json.js';
-import { showError } from '../../src/yaml/report.js';
 import { writeDocuments } from '../../src/yaml/write.js';
 
 /** A file is its text or bytes, one value, or an array of documents. A name that ends in `/` is a kustomization. */

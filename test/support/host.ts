@@ -11,11 +11,11 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join, posix } from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Checkout, TreeFolder } from '../../src/build/host.js';
+import { KustardError } from '../../src/diagnostics/error.js';
+import type { Checkout, TreeFolder } from '../../src/engine/interfaces/host.js';
 import { defaultsOf, OPERATOR_SETTINGS, type OperatorSettings } from '../../src/settings/table.js';
 import { createHost, type HostOptions } from '../../src/sources/host.js';
 import { findOnPath } from '../../src/sources/programs/find.js';
-import { KustardError } from '../../src/yaml/error.js';
 
 /** A text that starts with `#!` becomes executable. */
 export type Files = Record<string, string | Uint8Array | { link: string }>;

@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { KustardError } from '../../src/yaml/error.js';
+import { KustardError } from '../../src/diagnostics/error.js';
 import { toValue } from '../../src/yaml/json.js';
 import { readDocuments } from '../../src/yaml/read.js';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
+import { showPlace } from '../../src/diagnostics/place.js';
 import { readOrdinary } from '../../src/yaml/read/block.js';
 import { TreeBuilder } from '../../src/yaml/read/builder.js';
 import { readWithLibrary } from '../../src/yaml/read/library.js';
-import { showPlace } from '../../src/yaml/source.js';
 import { writeDocuments } from '../../src/yaml/write.js';
 import { awkwardValue, hasKustomize, kustomize, read, refusal, values } from './helpers.js';
 

@@ -1,7 +1,7 @@
-import type { Place } from '../../yaml/source.js';
+import type { Place } from '../../diagnostics/place.js';
+import type { Shape } from '../../kubernetes/merging/shape.js';
 import type { Node } from '../../yaml/tree.js';
 import type { Twins } from '../overwrite.js';
-import type { Shape } from '../schema/shape.js';
 
 export interface MergeContext {
   /** The shape of a type, given as `apps/v1 Deployment`. */

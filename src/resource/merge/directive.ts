@@ -1,5 +1,5 @@
-import { KustardError } from '../../yaml/error.js';
-import { didYouMean } from '../../yaml/suggest.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { didYouMean } from '../../diagnostics/suggest.js';
 import { type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { MergeContext } from './context.js';
 

@@ -1,6 +1,6 @@
+import { KustardError } from '../../diagnostics/error.js';
+import { didYouMean } from '../../diagnostics/suggest.js';
 import { sameValue } from '../../yaml/equal.js';
-import { KustardError } from '../../yaml/error.js';
-import { didYouMean } from '../../yaml/suggest.js';
 import { isNull, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
 
 const VERBS = ['add', 'remove', 'replace', 'move', 'copy', 'test'] as const;

@@ -1,7 +1,7 @@
+import { groupBy } from '../../collections/groups.js';
+import { KustardError } from '../../diagnostics/error.js';
 import { sameValue } from '../../yaml/equal.js';
-import { KustardError } from '../../yaml/error.js';
 import { isNull, type MapNode, type Node, nodeAt } from '../../yaml/tree.js';
-import { groupBy } from '../groups.js';
 import { DIRECTIVE, directiveOf } from './directive.js';
 import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
 import { orderBySeveralKeys } from './several-keys.js';

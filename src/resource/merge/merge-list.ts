@@ -1,7 +1,7 @@
-import { KustardError } from '../../yaml/error.js';
+import { groupBy } from '../../collections/groups.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { Shape } from '../../kubernetes/merging/shape.js';
 import { isNull, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
-import { groupBy } from '../groups.js';
-import type { Shape } from '../schema/shape.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeByKeys } from './merge-by-keys.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../collections/groups.js';
 import type { Node } from '../../yaml/tree.js';
-import { groupBy } from '../groups.js';
 import { directiveOf } from './directive.js';
 import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
 

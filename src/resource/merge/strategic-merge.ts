@@ -1,9 +1,9 @@
-import { KustardError } from '../../yaml/error.js';
-import { showPlace } from '../../yaml/source.js';
+import { compareText } from '../../collections/compare-text.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showPlace } from '../../diagnostics/place.js';
+import type { Shape } from '../../kubernetes/merging/shape.js';
+import { isWrittenNull, typingOfText, wasInBrackets, withEmptyNullsQuoted } from '../../quirks/typing.js';
 import { isNull, itemsOf, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
-import { compareText } from '../order.js';
-import type { Shape } from '../schema/shape.js';
-import { isWrittenNull, typingOfText, wasInBrackets, withEmptyNullsQuoted } from '../typing.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeList } from './merge-list.js';

@@ -1,8 +1,8 @@
+import type { Place } from '../../diagnostics/place.js';
+import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
 import { resolvePlain } from '../../yaml/scalars.js';
-import type { Place } from '../../yaml/source.js';
 import { isNull, type ListNode, listNode, mapNode, type Node, Scalar } from '../../yaml/tree.js';
 import { searchPattern } from '../select/pattern.js';
-import { listFilter, listIndex } from './split.js';
 
 export interface PathEdit {
   readonly path: readonly string[];

@@ -1,5 +1,5 @@
+import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
 import type { Node } from '../../yaml/tree.js';
-import { listFilter, listIndex } from './split.js';
 
 /** Where one part of a path leads in a list. A filter here means exactly that value. */
 export function itemIndex(items: readonly Node[], part: string): number {

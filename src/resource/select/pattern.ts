@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
-import { KustardError } from '../../yaml/error.js';
-import type { Place } from '../../yaml/source.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place } from '../../diagnostics/place.js';
 
 export type TextTest = (text: string) => boolean;
 

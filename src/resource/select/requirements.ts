@@ -1,5 +1,5 @@
-import { KustardError } from '../../yaml/error.js';
-import type { Place } from '../../yaml/source.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place } from '../../diagnostics/place.js';
 import type { PairsField } from '../metadata.js';
 
 /** One comma-separated part of a label or annotation selector. */

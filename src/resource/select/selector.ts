@@ -1,6 +1,6 @@
-import type { Place } from '../../yaml/source.js';
+import type { Place } from '../../diagnostics/place.js';
+import type { Gvk, Identity } from '../../kubernetes/identity.js';
 import type { MapNode } from '../../yaml/tree.js';
-import type { Gvk, Identity } from '../identity.js';
 import { type PairsField, pairValue } from '../metadata.js';
 import type { Resource } from '../resource.js';
 import type { ResourceSet } from '../resource-set.js';
@@ -73,7 +73,7 @@ export class Selector {
       ({ id, originalId, doc }) =>
         (name(id.name) || name(originalId.name)) &&
         this.#fitsGvk(id) &&
-        (namespace(id.space) || namespace(originalId.space)) &&
+        (namespace(id.effectiveNamespace) || namespace(originalId.effectiveNamespace)) &&
         this.fitsPairs(doc),
     );
   }

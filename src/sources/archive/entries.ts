@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { tidyPath } from '../../build/paths.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { tidyPath } from '../../engine/interfaces/paths.js';
 import { overLimit } from '../../settings/limits.js';
-import { KustardError } from '../../yaml/error.js';
 import type { TarHeader } from './header.js';
 import type { ContentStore, Stored } from './store.js';
 import type { Sink } from './tar.js';

@@ -1,4 +1,4 @@
-import { KustardError } from '../../yaml/error.js';
+import { KustardError } from '../../diagnostics/error.js';
 
 export const BLOCK = 512;
 

@@ -1,5 +1,5 @@
 import { mkdirSync } from 'node:fs';
-import type { FileTree } from '../../build/files.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
 import { ArchiveIndex } from './entries.js';

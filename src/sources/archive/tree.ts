@@ -1,9 +1,9 @@
 import { linkSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FileTree } from '../../build/files.js';
-import { KustardError } from '../../yaml/error.js';
-import { linkFollower, staysInside } from '../links.js';
-import { systemReason } from '../system-errors.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
+import { systemReason } from '../system/errors.js';
+import { linkFollower, staysInside } from '../trees/links.js';
 import type { Item } from './entries.js';
 
 /** The entries as files. They reach the disk only when a program needs them there. */

@@ -1,9 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { closeSync, copyFileSync, lstatSync, mkdirSync, readdirSync, renameSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
-import { discard, sweepLeftovers, temporaryPrefix } from '../leftovers.js';
-import type { HostOptions } from '../options.js';
-import type { Session } from '../session.js';
+import type { HostOptions } from '../session/options.js';
+import type { Session } from '../session/session.js';
+import { discard, sweepLeftovers, temporaryPrefix } from '../system/leftovers.js';
 import { readSnapshot, type Snapshot, writeSnapshot } from './snapshot.js';
 
 /** A new format takes a new folder, so that two releases can share a cache. */

@@ -1,10 +1,10 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { FileTree } from '../../build/files.js';
-import { addTo } from '../../resource/groups.js';
-import { KustardError } from '../../yaml/error.js';
-import { linkFollower, staysInside } from '../links.js';
-import type { Session } from '../session.js';
+import { addTo } from '../../collections/groups.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
+import type { Session } from '../session/session.js';
+import { linkFollower, staysInside } from '../trees/links.js';
 import { type Item, readRange, type Snapshot } from './snapshot.js';
 
 /** A snapshot and where it stands in a tree: at `.`, or in an empty folder of an earlier one, as a submodule does. */

@@ -1,14 +1,15 @@
 import { posix } from 'node:path';
-import type { FileTree } from '../../build/files.js';
-import { type Checkout, showUrl } from '../../build/host.js';
-import { remembered } from '../../resource/groups.js';
+import { remembered } from '../../collections/groups.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
+import type { Checkout } from '../../engine/interfaces/host.js';
 import { overLimit } from '../../settings/limits.js';
-import { KustardError } from '../../yaml/error.js';
-import { addressOf } from '../address.js';
 import { type Mount, snapshotTree } from '../cache/tree.js';
-import type { Session } from '../session.js';
-import { checkSize } from '../sizes.js';
-import type { Turns } from '../turns.js';
+import { addressOf } from '../session/address.js';
+import type { FetchQueue } from '../session/fetch-queue.js';
+import type { Session } from '../session/session.js';
+import { checkSize } from '../session/sizes.js';
 import { type Commit, fetchCommit } from './commits.js';
 import { refusingPointers } from './lfs.js';
 import { type GitUrl, submoduleUrl } from './url.js';
@@ -20,7 +21,7 @@ export class Checkouts {
 
   constructor(
     private readonly session: Session,
-    private readonly turns: Turns,
+    private readonly queue: FetchQueue,
   ) {}
 
   /** Messages show the files of the build's `root` by their paths alone, and others with their repository. */
@@ -37,7 +38,7 @@ export class Checkouts {
 
   private commit(url: string, ref: string, seconds: number): Promise<Commit> {
     return remembered(this.commits, JSON.stringify([url, ref]), () =>
-      this.turns(url, seconds, (signal) => fetchCommit(url, ref, seconds, this.session, signal)),
+      this.queue(url, seconds, (signal) => fetchCommit(url, ref, seconds, this.session, signal)),
     );
   }
 

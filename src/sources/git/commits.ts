@@ -1,9 +1,9 @@
-import { showUrl } from '../../build/host.js';
+import { showUrl } from '../../diagnostics/show-url.js';
 import type { Snapshot } from '../cache/snapshot.js';
 import { cacheKey, SnapshotStore } from '../cache/store.js';
-import { discard } from '../leftovers.js';
-import type { Session } from '../session.js';
-import { type Git, type Submodule, submodulesOf, surveyCommit } from './contents.js';
+import type { Session } from '../session/session.js';
+import { discard } from '../system/leftovers.js';
+import { type Git, listCommit, type Submodule, submodulesOf } from './contents.js';
 import { withinPackLimit } from './pack-limit.js';
 import { GitRemote } from './remote.js';
 import { type GitCall, GitFailed } from './run.js';
@@ -49,7 +49,7 @@ export async function fetchCommit(
         download(remote, ref, { ...bounded, onProgress }),
       );
       const id = (await git(['rev-parse', '--verify', `${fetched}^{commit}`])).trim();
-      const links = await surveyCommit(git, id, showUrl(url), session.options.operator);
+      const links = await listCommit(git, id, showUrl(url), session.options.operator);
       const submodules = await submodulesOf(git, id, links);
       await git(['checkout', '--detach', '--no-recurse-submodules', id]);
       return store.put(keyOf(id), cwd, { id, submodules });

@@ -1,5 +1,5 @@
 import type { Limits } from '../../settings/table.js';
-import { checkSize } from '../sizes.js';
+import { checkSize } from '../session/sizes.js';
 
 export type Git = (args: readonly string[]) => Promise<string>;
 
@@ -15,7 +15,7 @@ export interface Submodule extends GitLink {
 }
 
 /** Lists a commit's links, and refuses one that is too large to check out: a small pack can hold a huge tree. */
-export async function surveyCommit(git: Git, commit: string, name: string, limits: Limits): Promise<GitLink[]> {
+export async function listCommit(git: Git, commit: string, name: string, limits: Limits): Promise<GitLink[]> {
   const listing = await git(['ls-tree', '-r', '-t', '-l', '-z', '--full-tree', commit]);
   const links: GitLink[] = [];
   let entries = 0;

@@ -1,5 +1,5 @@
-import type { FileTree } from '../../build/files.js';
-import { KustardError } from '../../yaml/error.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
 
 const POINTER = /^version https:\/\/git-lfs\.github\.com\/spec\/v1\n(.*\n)*oid sha256:/;
 const LARGEST_POINTER = 1024;

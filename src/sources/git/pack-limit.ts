@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
-import { stoppable } from '../stoppable.js';
+import { stoppable } from '../system/stoppable.js';
 import type { GitCall } from './run.js';
 
 const POLL_MS = 100;

@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
-import { showUrl } from '../../build/host.js';
-import { KustardError } from '../../yaml/error.js';
-import { type Address, secretsOf } from '../address.js';
-import { gitCredentials } from '../environment.js';
-import { admit } from '../policy.js';
-import { complaint } from '../programs/complaint.js';
-import type { Session } from '../session.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import { programError } from '../../secrets/program-errors.js';
+import { type Address, secretsOf } from '../session/address.js';
+import { gitCredentials } from '../session/environment.js';
+import { admit } from '../session/policy.js';
+import type { Session } from '../session/session.js';
 import { type GitCall, GitFailed, runGit } from './run.js';
 
 const MOST_REDIRECTS = 5;
@@ -63,7 +63,7 @@ export class GitRemote {
       return new KustardError(`${shown} has no branch, tag or commit ${ref}`, undefined, hint);
     }
     const withoutProgress = error.stderr.replace(/^.{0,80}: +\d+% \(.*$/gm, '');
-    const said = complaint(withoutProgress, this.secrets);
+    const said = programError(withoutProgress, this.secrets);
     const denied = /could not read (Username|Password)|Authentication failed|Permission denied|error: 40[13]/.test(
       said,
     );

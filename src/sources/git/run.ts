@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { type SimpleGitProgressEvent, simpleGit } from 'simple-git';
-import { KustardError } from '../../yaml/error.js';
-import { operatorEnvironment, type Variables } from '../environment.js';
+import { KustardError } from '../../diagnostics/error.js';
 import { findOnPath } from '../programs/find.js';
 import { supervise } from '../programs/supervise.js';
-import type { Session } from '../session.js';
+import { operatorEnvironment, type Variables } from '../session/environment.js';
+import type { Session } from '../session/session.js';
 
 export interface GitCall {
   readonly cwd: string;
@@ -16,7 +16,7 @@ export interface GitCall {
   readonly onProgress?: ((detail: string) => void) | undefined;
 }
 
-/** Git ended with an error. `stderr` may hold credentials, so only `complaint` may show it. */
+/** Git ended with an error. `stderr` may hold credentials, so only `programError` may show it. */
 export class GitFailed extends Error {
   constructor(readonly stderr: string) {
     super('git failed');

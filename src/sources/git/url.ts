@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { showUrl } from '../../build/host.js';
-import { KustardError } from '../../yaml/error.js';
-import { invalidUrl, readAddress } from '../address.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import { invalidUrl, readAddress } from '../session/address.js';
 
 /** What a kustomize URL says. */
 export interface GitUrl {

@@ -1,5 +1,5 @@
-import type { Release, RemoteChart } from '../../build/host.js';
-import type { HostOptions } from '../options.js';
+import type { Release, RemoteChart } from '../../engine/interfaces/host.js';
+import type { HostOptions } from '../session/options.js';
 
 /** A value is joined to its flag, and names stand after `--`, so that no text from a repository becomes an option. */
 function flags(values: Readonly<Record<string, string | boolean | readonly string[]>>): string[] {

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { TreeFolder } from '../../build/host.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { TreeFolder } from '../../engine/interfaces/host.js';
 import type { Limits } from '../../settings/table.js';
-import { KustardError } from '../../yaml/error.js';
-import { checkSize } from '../sizes.js';
+import { checkSize } from '../session/sizes.js';
 
 /**
  * Copies a chart for helm to read, and gives the copied files' paths. Helm follows symlinks wherever they lead, so

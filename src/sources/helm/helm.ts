@@ -2,24 +2,25 @@ import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, posix, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { type Release, type RemoteChart, showUrl, type TreeFolder } from '../../build/host.js';
-import { remembered } from '../../resource/groups.js';
+import { remembered } from '../../collections/groups.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import type { Release, RemoteChart, TreeFolder } from '../../engine/interfaces/host.js';
+import { likelySecrets, withoutQuotations } from '../../secrets/helm-errors.js';
+import { programError, SEARCHED } from '../../secrets/program-errors.js';
 import { variableName } from '../../settings/table.js';
-import { KustardError } from '../../yaml/error.js';
-import { secretsOf } from '../address.js';
 import { cacheKey, SnapshotStore } from '../cache/store.js';
 import { snapshotTree } from '../cache/tree.js';
-import { operatorEnvironment, type Variables } from '../environment.js';
-import { discard } from '../leftovers.js';
-import { admit } from '../policy.js';
-import { complaint, SEARCHED } from '../programs/complaint.js';
 import { findOnPath } from '../programs/find.js';
 import { runProgram } from '../programs/run.js';
-import type { Session } from '../session.js';
+import { secretsOf } from '../session/address.js';
+import { operatorEnvironment, type Variables } from '../session/environment.js';
+import { admit } from '../session/policy.js';
+import type { Session } from '../session/session.js';
+import { discard } from '../system/leftovers.js';
 import { pullArguments, templateArguments } from './arguments.js';
 import { copyChart } from './copy.js';
 import { checkSchemas } from './schemas.js';
-import { likelySecrets, withoutQuotations } from './secrets.js';
 
 const EXACT_VERSION = /^v?\d+\.\d+\.\d+([-+][\w.+-]+)?$/;
 /** Where helm finds the operator's logins. Processes that differ in these do not share charts. */
@@ -32,7 +33,7 @@ interface Run {
   readonly failure: string;
   readonly cwd: string;
   readonly env: Variables;
-  /** What to blank out of helm's complaint. It is asked for only after a failure. */
+  /** What to blank out of helm's programError. It is asked for only after a failure. */
   readonly secrets: () => readonly string[];
 }
 
@@ -138,7 +139,7 @@ export class HelmProgram {
     // Asking for the version costs as much as a small chart does, so it waits until something needs explaining.
     const { stdout } = await runProgram({ ...program, args: ['version', '--short'] }, this.session);
     const major = /(\d+)\.\d+/.exec(stdout.toString())?.[1];
-    const said = complaint(withoutQuotations(outcome.stderr.slice(-SEARCHED)), secrets(), cwd) || outcome.failure;
+    const said = programError(withoutQuotations(outcome.stderr.slice(-SEARCHED)), secrets(), cwd) || outcome.failure;
     throw new KustardError(`${failure}:\n${said}`, undefined, hintFor(said, major));
   }
 }

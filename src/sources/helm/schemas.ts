@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { basename, posix } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { showUrl } from '../../build/host.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { showUrl } from '../../diagnostics/show-url.js';
 import { overLimit } from '../../settings/limits.js';
-import { KustardError } from '../../yaml/error.js';
-import type { HostOptions } from '../options.js';
-import { admit } from '../policy.js';
-import { errorCode } from '../system-errors.js';
+import type { HostOptions } from '../session/options.js';
+import { admit } from '../session/policy.js';
+import { errorCode } from '../system/errors.js';
 
 const SCHEMA_FILE = 'values.schema.json';
 const LINK_KEYS = new Set(['$ref', '$dynamicRef', '$recursiveRef', '$schema']);

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
-import { remembered } from '../../resource/groups.js';
-import { operatorEnvironment } from '../environment.js';
-import type { Session } from '../session.js';
+import { remembered } from '../../collections/groups.js';
+import { operatorEnvironment } from '../session/environment.js';
+import type { Session } from '../session/session.js';
 
 const SYSTEM_CERTIFICATES = [
   '/etc/ssl/certs/ca-certificates.crt',

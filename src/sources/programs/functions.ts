@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import type { ExecPluginCall, FunctionCall, TreeFolder } from '../../build/host.js';
-import { KustardError } from '../../yaml/error.js';
-import { applicationVariables, operatorEnvironment, type Variables } from '../environment.js';
-import type { Session } from '../session.js';
-import { complaint } from './complaint.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { ExecPluginCall, FunctionCall, TreeFolder } from '../../engine/interfaces/host.js';
+import { programError } from '../../secrets/program-errors.js';
+import { applicationVariables, operatorEnvironment, type Variables } from '../session/environment.js';
+import type { Session } from '../session/session.js';
 import { findOnPath } from './find.js';
 import { type Program, runProgram } from './run.js';
 
@@ -42,7 +42,7 @@ export class Functions {
   private async run(program: Program, secrets: readonly string[], root: string): Promise<Uint8Array> {
     const { failure, stdout, stderr } = await runProgram(program, this.session);
     if (!failure) return stdout;
-    const said = complaint(stderr, secrets, root === '/' ? undefined : root);
+    const said = programError(stderr, secrets, root === '/' ? undefined : root);
     throw new KustardError(`${program.name} failed with ${failure}${said && `:\n${said}`}`);
   }
 

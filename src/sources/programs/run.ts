@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
+import { KustardError } from '../../diagnostics/error.js';
 import { overLimit } from '../../settings/limits.js';
-import { KustardError } from '../../yaml/error.js';
-import { withDeadline } from '../deadline.js';
-import type { Variables } from '../environment.js';
-import type { Session } from '../session.js';
-import { errorCode, systemReason } from '../system-errors.js';
+import type { Variables } from '../session/environment.js';
+import type { Session } from '../session/session.js';
+import { withDeadline } from '../system/deadline.js';
+import { errorCode, systemReason } from '../system/errors.js';
 import { supervise } from './supervise.js';
 
 export interface Program {

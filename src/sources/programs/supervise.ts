@@ -1,7 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { overLimit } from '../../settings/limits.js';
-import type { Session } from '../session.js';
+import type { Session } from '../session/session.js';
 
 /** How long stderr may stay open after the child and its output have ended, as when it leaves a daemon behind. */
 const PIPE_GRACE_MS = 1000;

@@ -1,6 +1,6 @@
-import { KustardError } from '../error.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { countUpTo, type Place, type Source } from '../../diagnostics/place.js';
 import { resolvePlain } from '../scalars.js';
-import { countUpTo, type Place, type Source } from '../source.js';
 import { ListNode, MapNode, type Node, Scalar, type ScalarStyle } from '../tree.js';
 import { FAULTS, type Fault } from './faults.js';
 import { intern } from './intern.js';

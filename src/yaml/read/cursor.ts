@@ -1,4 +1,4 @@
-import type { KustardError } from '../error.js';
+import type { KustardError } from '../../diagnostics/error.js';
 import type { TreeBuilder } from './builder.js';
 import type { Fault } from './faults.js';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type * as Yaml from 'yaml';
-import type { KustardError } from '../error.js';
+import type { KustardError } from '../../diagnostics/error.js';
 import type { Node, ScalarStyle } from '../tree.js';
 import type { Mark, TreeBuilder } from './builder.js';
 import type { Fault } from './faults.js';

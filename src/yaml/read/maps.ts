@@ -1,5 +1,5 @@
-import { KustardError } from '../error.js';
-import { locate } from '../source.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { locate } from '../../diagnostics/place.js';
 import { MapNode, type Node } from '../tree.js';
 
 /** Up to this many keys, comparing each pair is faster than hashing. */

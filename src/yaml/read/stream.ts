@@ -1,4 +1,4 @@
-import { KustardError } from '../error.js';
+import { KustardError } from '../../diagnostics/error.js';
 import type { TreeBuilder } from './builder.js';
 
 /** One document, with LF for every line end. */

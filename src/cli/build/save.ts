@@ -1,0 +1,91 @@
+import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { KustardError } from '../../diagnostics/error.js';
+import { CLUSTER } from '../../kubernetes/identity.js';
+import { Catalog } from '../../kubernetes/merging/catalog.js';
+import { identityOf } from '../../resource/resource.js';
+import { systemReason } from '../../sources/system/errors.js';
+import { type MapNode, nodeAt } from '../../yaml/tree.js';
+import { type Format, formatManifest, formatManifests } from '../terminal/manifests.js';
+
+const LONGEST_FILE_NAME = 255;
+
+/** `--output`: one file, or a file for each object in a folder that exists. */
+export function saveManifests(docs: readonly MapNode[], output: string, format: Format): void {
+  const existing = writing(output, () => statSync(output, { throwIfNoEntry: false }));
+  if (existing?.isDirectory()) {
+    const files = [...fileNames(docs, format)].map(([name, doc]) => [join(output, name), formatManifest(doc, format)]);
+    replaceFiles(files as [string, string][]);
+  } else if (output.endsWith('/')) {
+    throw new KustardError(`cannot write into ${output}: there is no such folder`);
+  } else if (existing && (!existing.isFile() || output.startsWith('/dev/'))) {
+    writing(output, () => writeFileSync(output, formatManifests(docs, format)));
+  } else {
+    replaceFiles([[existing ? realpathSync(output) : output, formatManifests(docs, format)]]);
+  }
+}
+
+/** kustomize's names: group, version, kind and name, after the namespace if the objects have several. */
+function fileNames(docs: readonly MapNode[], format: Format): Map<string, MapNode> {
+  const catalog = new Catalog();
+  const identities = new Map(docs.map((doc) => [doc, identityOf(doc, catalog)]));
+  const namespaces = new Set(
+    [...identities.values()]
+      .map(({ effectiveNamespace }) => effectiveNamespace)
+      .filter((effectiveNamespace) => effectiveNamespace !== CLUSTER),
+  );
+  const named = new Map<string, MapNode>();
+  for (const [doc, { effectiveNamespace, group, version, kind, name }] of identities) {
+    const parts = [
+      namespaces.size > 1 && effectiveNamespace !== CLUSTER && effectiveNamespace,
+      group,
+      version,
+      kind,
+      name,
+    ].filter(Boolean);
+    const file = `${parts.join('_').toLowerCase()}.${format}`;
+    const refuse = (reason: string): never => {
+      throw new KustardError(
+        `cannot write ${JSON.stringify(file)}: ${reason}`,
+        nodeAt(doc, 'metadata', 'name') ?? doc,
+        'Write to one file instead.',
+      );
+    };
+    if (/[/\0]/.test(file) || Buffer.byteLength(file) > LONGEST_FILE_NAME) refuse('it is no valid file name');
+    if (named.has(file)) refuse('another object has the same file name');
+    named.set(file, doc);
+  }
+  return named;
+}
+
+/** Writes all files under other names first, so that a full disk leaves the old ones as they were. */
+function replaceFiles(files: readonly (readonly [path: string, text: string])[]): void {
+  const drafts: string[] = [];
+  try {
+    for (const [path, text] of files) {
+      const draft = join(dirname(path), `.kustard-${process.pid}-${drafts.length}`);
+      drafts.push(draft);
+      writing(path, () => writeFileSync(draft, text, { flag: 'wx', mode: modeFor(path) }));
+    }
+    files.forEach(([path], index) => {
+      writing(path, () => renameSync(drafts[index] as string, path));
+    });
+  } catch (error) {
+    for (const draft of drafts) if (existsSync(draft)) rmSync(draft);
+    throw error;
+  }
+}
+
+/** A file that its owner made private stays so. */
+function modeFor(path: string): number {
+  const old = statSync(path, { throwIfNoEntry: false });
+  return old ? old.mode & 0o777 : 0o666;
+}
+
+function writing<T>(path: string, act: () => T): T {
+  try {
+    return act();
+  } catch (error) {
+    throw new KustardError(`cannot write ${path}: ${systemReason(error)}`);
+  }
+}

@@ -1,0 +1,86 @@
+/** The commands of plugin.yaml. On failure Argo CD shows all of stderr to a person, so only a success is logged. */
+
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
+import type { Command } from 'commander';
+import type { PluginCall } from '../../argocd/call.js';
+import { appFields, createLog, warningFields } from '../../argocd/log.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { NOWHERE } from '../../diagnostics/place.js';
+import type { BuildResult } from '../../engine/interfaces/request.js';
+import { diskTree } from '../../sources/trees/disk.js';
+import { readSettings, type Settings } from '../options/settings.js';
+import { pluginRoot } from '../session/root.js';
+import { print } from '../terminal/output.js';
+import { tellWarnings } from '../terminal/warnings.js';
+
+export type PluginCommand = 'init' | 'generate' | 'discover' | 'parameters';
+
+type Run = (call: PluginCall, settings: Settings) => Promise<void>;
+
+const COMMANDS: Readonly<Record<PluginCommand, Run>> = {
+  async init(call, settings) {
+    const { prepare } = await import('../../argocd/plugin.js');
+    await withSources(call, settings, prepare);
+    // The stock server logs a warning for a command that prints nothing.
+    await print('# The app loads.\n');
+  },
+
+  async generate(call, settings) {
+    const [{ generate }, { formatManifests }] = await Promise.all([
+      import('../../argocd/plugin.js'),
+      import('../terminal/manifests.js'),
+    ]);
+    const result = await withSources(call, settings, generate);
+    const docs = result.objects.map(({ doc }) => doc);
+    await print(formatManifests(docs, 'yaml'));
+    if (process.stderr.isTTY) tellWarnings(settings.notices, result.warnings);
+    else logResult(result, settings);
+  },
+
+  async discover(call) {
+    const { matches } = await import('../../argocd/discovery.js');
+    const { discovery } = call.operator;
+    if (matches(call, discovery === 'auto' ? 'requested' : discovery)) await print(`${call.path}\n`);
+  },
+
+  async parameters(call) {
+    const { announce } = await import('../../argocd/announce.js');
+    await print(`${JSON.stringify(announce(call), null, 2)}\n`);
+  },
+};
+
+export async function runPluginCommand(name: PluginCommand, command: Command): Promise<void> {
+  const folder = process.cwd();
+  const root = pluginRoot(folder, new Map(Object.entries(process.env as Record<string, string>)));
+  refuseEnvFileOfRepository(command.opts().envFile, root);
+  const settings = await readSettings(command);
+  await COMMANDS[name]({ ...settings, files: diskTree(root), path: relative(root, folder) || '.' }, settings);
+}
+
+/** A repository must not choose the operator's settings, and the working folder lies inside one. */
+function refuseEnvFileOfRepository(path: string | undefined, root: string): void {
+  if (path === undefined) return;
+  if (isAbsolute(path) && !(existsSync(path) && realpathSync(path).startsWith(`${root}/`))) return;
+  const hint = "Give the absolute path of a file in the sidecar's image or volumes.";
+  throw new KustardError(`--env-file ${path} would be read from the repository`, NOWHERE, hint);
+}
+
+async function withSources<T>(
+  call: PluginCall,
+  settings: Settings,
+  work: (call: PluginCall) => Promise<T>,
+): Promise<T> {
+  const { withHost, withSession } = await import('../session/host.js');
+  return withSession(settings, (session) =>
+    withHost({ ...session, plugin: { env: call.env } }, (host) => work({ ...call, host, signal: session.signal })),
+  );
+}
+
+function logResult({ objects, warnings }: BuildResult, { env, notices }: Settings): void {
+  const [log, app] = [createLog(env), appFields(env)];
+  for (const notice of notices) log.warn(app, notice);
+  for (const warning of warnings) log.warn({ ...app, ...warningFields(warning) }, warning.message);
+  const durationMs = Math.round(process.uptime() * 1000);
+  log.info({ ...app, objects: objects.length, warnings: warnings.length, durationMs }, 'generated manifests');
+}

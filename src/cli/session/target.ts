@@ -1,0 +1,44 @@
+import { substitutionVariables } from '../../argocd/variables.js';
+import { KustardError } from '../../diagnostics/error.js';
+import { NOWHERE } from '../../diagnostics/place.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import { build } from '../../engine/build.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
+import { looksRemote, type Remotes } from '../../engine/interfaces/host.js';
+import type { BuildRequest, BuildResult } from '../../engine/interfaces/request.js';
+import { wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
+import type { Settings } from '../options/settings.js';
+import { withHost, withSession } from './host.js';
+
+export interface Target {
+  readonly files: FileTree;
+  readonly path: string;
+}
+
+/** What a person named: a folder on their disk, or one in a git repository. */
+export async function openTarget(dir: string, remotes: Remotes): Promise<Target> {
+  if (!looksRemote(dir)) return localTarget(dir);
+  const opened = await remotes.open(dir, NOWHERE);
+  if (opened instanceof Uint8Array)
+    throw new KustardError(`${showUrl(dir)} is a file, not a folder in a git repository`);
+  return opened;
+}
+
+export function localTarget(dir: string): Target {
+  const cwd = process.cwd();
+  return { files: wholeDisk(cwd), path: wholeDiskPath(cwd, dir) };
+}
+
+/** The part of a request that variables and flags give. */
+export function requestOf({ env, operator, defaults, settings }: Settings): Omit<BuildRequest, keyof Target> {
+  return { operator, defaults, settings, variables: substitutionVariables(env) };
+}
+
+export function buildTarget(dir: string, settings: Settings, extra: Partial<BuildRequest>): Promise<BuildResult> {
+  return withSession(settings, (session) =>
+    withHost(session, async (host) => {
+      const { files, path } = await openTarget(dir, host.remotes);
+      return build({ ...requestOf(settings), ...extra, files, path, host, signal: session.signal });
+    }),
+  );
+}

@@ -1,0 +1,141 @@
+import { KustardError } from '../../diagnostics/error.js';
+import { NOWHERE, type Place, showPlace } from '../../diagnostics/place.js';
+import { withRollouts } from '../../kubernetes/fields/crd-aware.js';
+import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
+import { splitFieldPath } from '../../kubernetes/fields/split-path.js';
+import { sameGvk, showIdentity, splitApiVersion } from '../../kubernetes/identity.js';
+import { showAll } from '../../resource/describe.js';
+import { areCopies, ownCopies } from '../../resource/local-copies.js';
+import { editFields } from '../../resource/paths/edit-field.js';
+import { lookup } from '../../resource/paths/lookup.js';
+import type { Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
+import { sameValue } from '../../yaml/equal.js';
+import { canonicalText } from '../../yaml/scalars.js';
+import { isNull, type Node, Scalar, stringNode } from '../../yaml/tree.js';
+import type { BuildContext } from '../load/context.js';
+import type { Scope } from '../scope/scope.js';
+
+interface Var {
+  readonly name: string;
+  /** Found where the var is declared, and read when the build ends. Several are local copies. */
+  readonly objects: readonly Resource[];
+  readonly wanted: string;
+  readonly fieldPath: string;
+  readonly place: Place;
+}
+
+export type Vars = Map<string, Var>;
+
+export function mergeVars(vars: Vars, more: ReadonlyMap<string, Var>): void {
+  for (const one of more.values()) {
+    const known = vars.get(one.name);
+    if (known) throw new KustardError(`the var ${one.name} is also declared at ${showPlace(known.place)}`, one.place);
+    vars.set(one.name, one);
+  }
+}
+
+export function declareVars(scope: Scope, set: ResourceSet, vars: Vars): void {
+  for (const entry of scope.fields.children('vars', ['name', 'objref', 'fieldref'])) {
+    const objref = entry.child('objref', ['apiVersion', 'group', 'version', 'kind', 'name', 'namespace']);
+    const spelt = splitApiVersion(objref.text('apiVersion'));
+    const wanted = {
+      group: spelt.group || objref.text('group'),
+      version: spelt.version || objref.text('version'),
+      kind: objref.text('kind'),
+      name: objref.text('name'),
+      namespace: objref.text('namespace'),
+    };
+    const matches = set.filter([set.candidates('name', wanted.name)], (resource) =>
+      resource.everHad(
+        (id) =>
+          id.name === wanted.name &&
+          sameGvk(id, wanted) &&
+          (!wanted.namespace || wanted.namespace === id.effectiveNamespace),
+      ),
+    );
+    const [name, place] = [entry.text('name'), entry.node];
+    const objects = ownCopies(matches, scope.layer);
+    if (matches.length > 1 && !areCopies(matches))
+      throw new KustardError(`the var ${name} fits several objects: ${showAll(matches)}`, place);
+    const fieldPath = entry.child('fieldref', ['fieldPath']).text('fieldPath') || 'metadata.name';
+    mergeVars(vars, new Map([[name, { name, objects, wanted: showIdentity(wanted), fieldPath, place }]]));
+  }
+}
+
+/** A var's value. A map or a list has none that could be written. */
+function readVar(one: Var, set: ResourceSet): Scalar | undefined {
+  const { name, wanted, fieldPath, place } = one;
+  const objects = one.objects.filter((object) => set.has(object));
+  if (objects.length === 0) {
+    const hint = 'The objref needs its apiVersion too.';
+    throw new KustardError(`the var ${name} names ${wanted}, which is not in the build`, place, hint);
+  }
+  const [value, ...others] = objects.map((object) => readField(one, object));
+  if (others.every((other) => sameValue(other, value))) return value;
+  throw new KustardError(`the var ${name} has local copies that disagree on ${fieldPath}: ${showAll(objects)}`, place);
+}
+
+function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | undefined {
+  const path = splitFieldPath(fieldPath.replace(/\[(\d+)\](?=\.|$)/g, '.$1'));
+  const node = lookup(object.doc, path);
+  if (!node)
+    throw new KustardError(`the var ${name} names ${fieldPath}, which ${showIdentity(object.id)} lacks`, place);
+  if (node.kind !== 'scalar') return undefined;
+  const isText = node.typing === 'loose' || node.type === 'string' || node.type === 'null' || node.type === 'timestamp';
+  return isText
+    ? stringNode(node.text, node)
+    : new Scalar(canonicalText(node), node.type, 'plain', node.source, node.offset);
+}
+
+/** Fills `$(NAME)` in the fields that allow it. There, `$$` becomes `$`, and an unknown name stays. */
+export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, config: FieldConfig): void {
+  if (vars.size === 0) return;
+  const values = new Map(Array.from(vars.values(), (one) => [one.name, readVar(one, set)]));
+  const unused = new Set(vars.keys());
+  const use = (name: string): Scalar | undefined => {
+    const value = values.get(name);
+    if (value) build.charge(value.text.length, value);
+    if (value) unused.delete(name);
+    return value;
+  };
+  const fillScalar = (node: Scalar): Scalar => {
+    if (node.type !== 'string' && node.typing !== 'loose') return node;
+    const whole = /^\$\(([^)]*)\)$/.exec(node.text);
+    const value = whole ? use(whole[1] as string) : undefined;
+    const text = value?.text ?? expand(node.text, (name) => use(name)?.text);
+    if (text === node.text && node.type === 'string') return node;
+    const { source, offset } = value ?? node;
+    return new Scalar(text, value?.type ?? 'string', node.style, source, offset, 'typed');
+  };
+  const fill = (node: Node): Node => (node.kind === 'scalar' ? build.twins.write(node, fillScalar) : node);
+  const fillField = (node: Node | undefined): Node | undefined => {
+    const wrong =
+      node?.kind === 'list'
+        ? node.items.find((item) => item.kind !== 'scalar' || (item.type !== 'string' && item.typing !== 'loose'))
+        : undefined;
+    if (wrong)
+      throw new KustardError(
+        `vars are filled into this list, so each item must be a string${isNull(wrong) ? '' : ' in quotes'}`,
+        wrong,
+      );
+    return node && (node.kind === 'scalar' ? fill(node) : node.map(fill));
+  };
+  for (const resource of set) {
+    const specs = (resource.crdAware ? withRollouts(config) : config).varReference;
+    const doc = build.twins.settle(editFields(resource.doc, resource.id, specs, false, fillField));
+    set.update(resource, doc, { step: 'vars', place: NOWHERE });
+  }
+  for (const name of unused) {
+    build.warn({ code: 'no-match', message: `the var ${name} is used nowhere`, place: (vars.get(name) as Var).place });
+  }
+}
+
+function expand(text: string, valueFor: (name: string) => string | undefined): string {
+  // Past the last closing parenthesis no name can end, so nothing there is searched twice.
+  const end = text.lastIndexOf(')') + 1;
+  const head = text
+    .slice(0, end)
+    .replace(/\$\$|\$\(([^)]*)\)/g, (match, name?: string) => (name === undefined ? '$' : (valueFor(name) ?? match)));
+  return head + text.slice(end).replaceAll('$$', '$');
+}

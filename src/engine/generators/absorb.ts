@@ -1,0 +1,118 @@
+import { KustardError } from '../../diagnostics/error.js';
+import { type Place, showPlace } from '../../diagnostics/place.js';
+import { showIdentity } from '../../kubernetes/identity.js';
+import { isWrittenNull, rewrittenAsText } from '../../quirks/typing.js';
+import { hintForMissing, showAll } from '../../resource/describe.js';
+import { areCopies, copiesToChange } from '../../resource/local-copies.js';
+import { isLocal, setAt } from '../../resource/metadata.js';
+import type { Origin } from '../../resource/origin.js';
+import { identityOf, type Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
+import { sameValue } from '../../yaml/equal.js';
+import { isNull, type MapNode, type Node, nodeAt, stringNode } from '../../yaml/tree.js';
+import type { Scope } from '../scope/scope.js';
+import type { Generated } from '../scope/step.js';
+
+/** Adds a generated object to the others, or merges it into the one that has or had its identity. */
+export function absorb(
+  scope: Scope,
+  set: ResourceSet,
+  generated: Generated,
+  place: Place,
+  origin: Origin | undefined,
+): void {
+  const { doc, behavior } = generated;
+  const id = identityOf(doc, scope.build.catalog);
+  const matches = set.knownAs(id);
+  if (behavior === 'create') {
+    const resource = scope.newResource(doc, { step: 'generator', place });
+    const rival = matches.find((match) => match.layer === scope.layer || !(match.isLocal || isLocal(doc)));
+    if (rival && resource.nameField === 'name') {
+      const hint = generated.tracked ? 'Give it behavior: merge or behavior: replace.' : undefined;
+      throw new KustardError(`${showIdentity(id)} is already defined at ${showPlace(rival.place)}`, place, hint);
+    }
+    resource.generated = generated.tracked;
+    resource.beganGenerated = generated.tracked;
+    resource.keepsBrackets = !generated.tracked;
+    resource.wantsHash = generated.wantsHash;
+    resource.fromHelm = generated.fromHelm ?? false;
+    resource.origin = origin;
+    set.add(resource);
+    return;
+  }
+  if (matches.length === 0) {
+    throw new KustardError(`there is no ${showIdentity(id)} to ${behavior}`, place, hintForMissing(set, id));
+  }
+  if (matches.length > 1 && !areCopies(matches)) {
+    throw new KustardError(`several objects are or were ${showIdentity(id)}: ${showAll(matches)}`, place);
+  }
+  scope.build.charge(scope.build.weigh(doc, place) * matches.length, place);
+  for (const old of copiesToChange(matches, scope.layer)) {
+    const identified = withIdentityOf(old.doc, doc);
+    set.update(old, behavior === 'merge' ? withDataOf(scope, old, identified, place) : identified, {
+      step: 'generator',
+      place,
+    });
+    old.generated ||= generated.tracked;
+    old.keepsBrackets = !generated.tracked;
+    old.wantsHash &&= generated.wantsHash;
+    old.origin = behavior === 'merge' ? (old.origin ?? origin) : origin;
+  }
+}
+
+/** The new pairs over the old ones, all as strings. Nothing when there are none. */
+function mergePairs(old: Node | undefined, fresh: Node | undefined, toText: (node: Node) => Node): MapNode | undefined {
+  const maps = [old, fresh].filter((map): map is MapNode => map?.kind === 'map');
+  const merged = new Map(maps.flatMap((map) => map.entries()));
+  return merged.size > 0 ? maps[0]?.withEntries([...merged.keys()], Array.from(merged.values(), toText)) : undefined;
+}
+
+function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
+  let doc = fresh;
+  for (const field of ['name', 'namespace', 'labels', 'annotations']) {
+    const [was, is] = [nodeAt(old, 'metadata', field), nodeAt(fresh, 'metadata', field)];
+    const isPairs = field === 'labels' || field === 'annotations';
+    doc = setAt(
+      doc,
+      ['metadata', field],
+      isPairs ? mergePairs(was, is, rewrittenAsText) : isNull(was) ? undefined : was,
+    );
+  }
+  return doc;
+}
+
+function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, place: Place): MapNode {
+  const toText = (node: Node): Node => {
+    if (node.kind === 'scalar' && scope.build.misfits.get(node)?.field.type === 'null') {
+      scope.build.warn({ code: 'kept', message: 'kustomize would empty a value that was copied over a null', place });
+    }
+    return rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
+  };
+  let doc = fresh;
+  for (const field of ['data', 'binaryData'])
+    doc = setAt(doc, [field], mergePairs(old.get(field), fresh.get(field), toText));
+
+  const stringData = old.get('stringData');
+  const kept = stringData?.kind === 'map' ? stringData.entries().filter(([key]) => !nodeAt(fresh, 'data', key)) : [];
+  if (stringData?.kind === 'map' && kept.length > 0 && !fresh.get('stringData')) {
+    scope.build.warn({
+      code: 'kept',
+      message: `kustomize would drop the stringData of ${showIdentity(id)} in this merge`,
+      place,
+    });
+    doc = doc.set(
+      'stringData',
+      stringData.withEntries(
+        kept.map(([key]) => key),
+        kept.map(([, value]) => value),
+      ),
+    );
+  }
+  for (const field of ['type', 'immutable']) {
+    const [was, is] = [old.get(field), doc.get(field)];
+    if (!was || (is && sameValue(was, is))) continue;
+    const message = `this merge does not keep the ${field} of ${showIdentity(id)}, as in kustomize`;
+    scope.build.warn({ code: 'skipped', message, place, hint: `Repeat ${field} here to keep it.` });
+  }
+  return doc;
+}

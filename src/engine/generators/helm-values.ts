@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place } from '../../diagnostics/place.js';
+import { didYouMean } from '../../diagnostics/suggest.js';
+import { asYaml11, datesAsText, datesAsTimestamps } from '../../quirks/retype.js';
+import { strategicMerge } from '../../resource/merge/strategic-merge.js';
+import { Twins } from '../../resource/overwrite.js';
+import { decodeText } from '../../yaml/decode.js';
+import { type MapNode, mapNode, mapScalars, Scalar } from '../../yaml/tree.js';
+import { writeDocuments } from '../../yaml/write.js';
+import type { TreeFolder } from '../interfaces/host.js';
+import { Folder, isWithin } from '../load/folder.js';
+import { type OpenFile, openFile, readConfiguration, readOptions } from '../load/read-file.js';
+import type { Scope } from '../scope/scope.js';
+import type { ChartFields } from './helm-entries.js';
+
+const MERGE_MODES = ['override', 'merge', 'replace'];
+
+export interface FoundChart extends TreeFolder {
+  /** Its path from the kustomization. kustomize would have put a pulled chart there. */
+  readonly home: string;
+  readonly pulled: boolean;
+}
+
+/** The contents of the values files that helm gets, weakest first. */
+export async function valuesFiles(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<Uint8Array[]> {
+  const files = [await mainValues(scope, fields, chart)];
+  for (const entry of fields.scalars('additionalValuesFiles')) {
+    files.push((await openValues(scope, chart, entry.text, entry)).bytes());
+  }
+  return files;
+}
+
+function openValues(scope: Scope, chart: FoundChart, path: string, place: Place): Promise<OpenFile> {
+  const inPulledChart = chart.pulled && isWithin(posix.normalize(path), chart.home);
+  if (!inPulledChart) return openFile(scope.build, scope.folder, path, place);
+  const inside = posix.normalize(path).slice(chart.home.length + 1);
+  return openFile(scope.build, new Folder(chart.files, chart.path, true), inside, place);
+}
+
+async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<Uint8Array> {
+  const mode = fields.text('valuesMerge') || 'override';
+  if (!MERGE_MODES.includes(mode)) {
+    const reason = 'valuesMerge must be override, merge or replace';
+    throw new KustardError(reason, fields.place('valuesMerge'), didYouMean(mode, MERGE_MODES));
+  }
+  const inline = asYaml11(fields.get('valuesInline') ?? mapNode());
+  if (inline.kind !== 'map') throw new KustardError('valuesInline must be a map', inline);
+  if (inline.keys.length > 0 && mode === 'replace') return Buffer.from(writeDocuments([inline]));
+
+  const named = fields.scalar('valuesFile');
+  const hasFile = named.text || chart.files.find(posix.join(chart.path, 'values.yaml')).kind !== 'missing';
+  const file = hasFile ? await openValues(scope, chart, named.text || `${chart.home}/values.yaml`, named) : undefined;
+  if (inline.keys.length === 0) return file?.bytes() ?? new Uint8Array();
+  const written = file ? readValues(scope, file) : mapNode();
+  const merged = mode === 'override' ? mergeValues(scope, written, inline) : mergeValues(scope, inline, written);
+  return Buffer.from(writeDocuments([merged]));
+}
+
+function readValues(scope: Scope, file: OpenFile): MapNode {
+  const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
+  const [values = mapNode(), second] = readConfiguration(source, readOptions(scope.build));
+  if (values.kind !== 'map') throw new KustardError('a values file must hold a map', values);
+  if (second) {
+    const reason =
+      'kustomize merges valuesInline with the first document of a values file, and ignores this second one';
+    scope.skipOrRefuse(new KustardError(reason, second));
+  }
+  const alias = firstAlias(values);
+  if (alias) {
+    const message = 'kustomize drops the aliases of a values file when it merges valuesInline; kustard keeps them';
+    scope.build.warn({ code: 'kept', message, place: alias });
+  }
+  return scope.settings.compat ? datesAsTimestamps(values) : datesAsText(values);
+}
+
+/** Aliases are resolved by now, but a value that came through one stands before its key. Those in lists are safe. */
+function firstAlias(map: MapNode): Place | undefined {
+  for (const [key, value] of map.entries()) {
+    if (value.offset < map.offset) return map;
+    if (value.offset < map.placeOf(key).offset) return map.placeOf(key);
+    const inner = value.kind === 'map' ? firstAlias(value) : undefined;
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+/** kustomize merges values as it does a patch, except that quotes never pass to the value that wins. */
+function mergeValues({ build }: Scope, weaker: MapNode, stronger: MapNode): MapNode {
+  const unquoted = (values: MapNode): MapNode =>
+    mapScalars(
+      values,
+      ({ text, type, style, source, offset }) => new Scalar(text, type, style, source, offset, 'typed'),
+    );
+  const merged = strategicMerge(unquoted(weaker), unquoted(stronger), {
+    shapeOf: (type) => build.catalog.shapeOf(type, false),
+    twins: new Twins(),
+    warn: (code, message, place, hint) => build.warn({ code, message, place, hint }),
+  });
+  return merged ?? mapNode();
+}

@@ -1,0 +1,62 @@
+import type { Source } from '../../diagnostics/place.js';
+import type { Warning } from '../../diagnostics/warning.js';
+import type { Revision } from '../../resource/history.js';
+import type { AppSettings, OperatorSettings } from '../../settings/table.js';
+import type { MapNode, Node } from '../../yaml/tree.js';
+import type { FileTree } from './files.js';
+import type { Host } from './host.js';
+
+export type { Cause, Revision } from '../../resource/history.js';
+
+/** Keeps parsed files between builds. Trees never change, so sharing them cannot change a result. */
+export interface ParseCache {
+  /** The documents of a file with this key and these bytes, from `parse` if they are not kept yet. */
+  documents(key: string, bytes: Uint8Array, parse: () => ParsedFile): ParsedFile;
+}
+
+export interface ParsedFile {
+  readonly source: Source;
+  readonly documents: readonly Node[];
+  /** How many values were read, as the limit `max-values` counts them. */
+  readonly values: number;
+}
+
+export interface BuildRequest {
+  readonly files: FileTree;
+  /** The kustomization's folder in `files`. */
+  readonly path: string;
+  /** Settings that the kustomizations' annotations override. */
+  readonly defaults?: Partial<AppSettings> | undefined;
+  /** Settings that override the annotations. */
+  readonly settings?: Partial<AppSettings> | undefined;
+  readonly operator?: Partial<OperatorSettings> | undefined;
+  /** What `substitute` can read, by the names that `${…}` uses. */
+  readonly variables?: ReadonlyMap<string, string> | undefined;
+  /** Changes the top kustomization before it is read, as Argo CD does for `spec.source.kustomize`. */
+  readonly edit?: ((kustomization: MapNode) => MapNode) | undefined;
+  /** kustomize's `--reorder`. `sortOptions` wins over it. */
+  readonly reorder?: 'legacy' | 'none' | undefined;
+  /** kustomize's `--enable-managedby-label`. */
+  readonly managedByLabel?: boolean | undefined;
+  readonly host?: Host | undefined;
+  readonly cache?: ParseCache | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Record every object's history. Ordinary builds leave it off and pay nothing for it. */
+  readonly trace?: boolean | undefined;
+}
+
+export interface BuiltObject {
+  readonly doc: MapNode;
+  /** The name before kustard added a hash. Absent when it added none. */
+  readonly nameWithoutHash?: string | undefined;
+  /** With `trace`: the object after each step that changed it, oldest first. */
+  readonly history?: readonly Revision[] | undefined;
+}
+
+export interface BuildResult {
+  /** In kustomize's output order. */
+  readonly objects: readonly BuiltObject[];
+  readonly warnings: readonly Warning[];
+  /** The settings of the top kustomization. */
+  readonly settings: AppSettings;
+}

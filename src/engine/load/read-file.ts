@@ -1,0 +1,125 @@
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place, Source } from '../../diagnostics/place.js';
+import { showUrl } from '../../diagnostics/show-url.js';
+import { decodeText } from '../../yaml/decode.js';
+import { type ReadOptions, readDocuments, type Tally } from '../../yaml/read.js';
+import type { Node, Scalar } from '../../yaml/tree.js';
+import type { Remotes } from '../interfaces/host.js';
+import type { ParsedFile } from '../interfaces/request.js';
+import type { BuildContext } from './context.js';
+import { type Folder, showEntry } from './folder.js';
+import { withUnprintedParts } from './unprinted.js';
+
+/** A file that an entry named. Within a build, one file is always the same object, and is read and parsed once. */
+export class OpenFile {
+  #objects: ParsedFile | undefined;
+  #configuration: ParsedFile | undefined;
+
+  constructor(
+    private readonly build: BuildContext,
+    /** As messages show it. */
+    readonly name: string,
+    readonly bytes: () => Uint8Array,
+  ) {}
+
+  /** The file as objects or a patch. */
+  documents(): readonly Node[] {
+    this.#objects ??= this.#read('objects', readObjects);
+    return this.#objects.documents;
+  }
+
+  /** The file as a kustomization or other configuration. */
+  configuration(): readonly Node[] {
+    this.#configuration ??= this.#read('configuration', readConfiguration);
+    return this.#configuration.documents;
+  }
+
+  #read(purpose: string, read: (source: Source, options: ReadOptions) => Node[]): ParsedFile {
+    const { build, name } = this;
+    const { operator } = build;
+    const bytes = this.bytes();
+    const parse = (): ParsedFile => {
+      const source = { name, text: decodeText(bytes, name) };
+      const options = readOptions(build);
+      return { source, documents: read(source, options), values: options.tally.values };
+    };
+    const key = `${purpose} ${operator['max-nesting']} ${operator['max-alias-nodes']} ${name}`;
+    const parsed = build.request.cache?.documents(key, bytes, parse) ?? parse();
+    build.countValues(parsed.values, { source: parsed.source, offset: 0 });
+    return parsed;
+  }
+}
+
+export function readConfiguration(source: Source, options: ReadOptions): Node[] {
+  return readDocuments(source, { ...options, asWritten: true });
+}
+
+/** A list is no object but a JSON patch, which kustomize reads as it reads configuration. */
+function readObjects(source: Source, options: ReadOptions): Node[] {
+  let isReprinted = false;
+  const onReprint = (): void => {
+    isReprinted = true;
+  };
+  const documents = readDocuments(source, { ...options, onReprint });
+  if (documents[0]?.kind === 'list') return readConfiguration(source, options);
+  return isReprinted ? withUnprintedParts(documents, () => readConfiguration(source, options)) : documents;
+}
+
+const TOO_MUCH = {
+  'max-nesting': 'a value is nested too deeply',
+  'max-alias-nodes': 'aliases add too much',
+  'max-values': 'the build reads too many values',
+};
+
+export function readOptions(build: BuildContext): ReadOptions & { readonly tally: Tally } {
+  return {
+    maxNesting: build.operator['max-nesting'],
+    maxAliasNodes: build.operator['max-alias-nodes'],
+    tally: { values: 0, most: build.operator['max-values'] - build.valuesRead },
+    onLimit: (limit, place) => build.refuse(TOO_MUCH[limit], limit, place),
+  };
+}
+
+export function openFound(
+  build: BuildContext,
+  { files }: Folder,
+  { path, size }: { readonly path: string; readonly size: number },
+  place: Place,
+): OpenFile {
+  return build.once(files, path, () => {
+    const name = files.show(path);
+    if (size > build.operator['max-file-size']) build.refuse(`${name} is too large`, 'max-file-size', place);
+    return new OpenFile(build, name, () => files.read(path));
+  });
+}
+
+export function openDownload(build: BuildContext, url: string, bytes: Uint8Array): OpenFile {
+  return build.once(openDownload, url, () => new OpenFile(build, showUrl(url), () => bytes));
+}
+
+export function remotesOf(build: BuildContext, url: string, place: Place): Remotes {
+  const remotes = build.request.host?.remotes;
+  if (!remotes) throw new KustardError(`${showUrl(url)} is remote, and this build cannot fetch`, place);
+  return remotes;
+}
+
+/** The file that an entry names, on disk or on the web. */
+export async function openFile(build: BuildContext, folder: Folder, entry: string, place: Place): Promise<OpenFile> {
+  if (/^https?:\/\//i.test(entry))
+    return openDownload(build, entry, await remotesOf(build, entry, place).download(entry, place));
+  const found = folder.resolve(entry, place);
+  if (found.kind === 'folder') throw new KustardError(`${showEntry(entry)} is a folder, but a file is needed`, place);
+  return openFound(build, folder, found, place);
+}
+
+/** The documents of YAML that is written as a value, such as an inline patch. */
+export function readInline(build: BuildContext, scalar: Scalar): readonly Node[] {
+  return build.once(readInline, scalar, () => readObjects(inlineSource(scalar), readOptions(build)));
+}
+
+function inlineSource({ text, style, source, offset }: Scalar): Source {
+  // A block's text begins on the line after its indicator.
+  const isBlock = style === 'literal' || style === 'folded';
+  const start = isBlock && source ? source.text.indexOf('\n', offset) + 1 : offset;
+  return { name: source?.name ?? 'inline YAML', text, within: source && { source, offset: start } };
+}

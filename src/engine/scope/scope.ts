@@ -1,0 +1,108 @@
+import { posix } from 'node:path';
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place } from '../../diagnostics/place.js';
+import { Layer } from '../../resource/layer.js';
+import type { Origin } from '../../resource/origin.js';
+import { Resource } from '../../resource/resource.js';
+import type { AppSettings } from '../../settings/table.js';
+import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
+import type { Cause } from '../interfaces/request.js';
+import type { OnUnknown } from '../kustomization/fields.js';
+import { type Kustomization, type KustomizationFields, kustomizationFields } from '../kustomization/load.js';
+import { effectiveSettings } from '../kustomization/settings.js';
+import type { BuildContext } from '../load/context.js';
+import type { Folder } from '../load/folder.js';
+import { type OpenFile, openFile } from '../load/read-file.js';
+import { substitute } from './substitute.js';
+
+/** These hold data and patches, which are filled in later, where an object can still opt out. */
+const FILLED_LATER = /^(metadata|literals|patch|patchesStrategicMerge|generators|transformers|validators)$/i;
+
+/** A parsed object serves many overlays and many builds, and is weighed for the first. */
+const weights = new WeakMap<MapNode, number>();
+
+/** One visit to a kustomization: what its steps can see and do. */
+export class Scope {
+  readonly layer: Layer;
+  readonly settings: AppSettings;
+  readonly fields: KustomizationFields;
+  /** The namespace for charts that name none: this kustomization's, or that of the nearest one above. */
+  readonly helmNamespace: string;
+  readonly #annotated: Partial<AppSettings>;
+
+  constructor(
+    readonly build: BuildContext,
+    readonly folder: Folder,
+    readonly kustomization: Kustomization,
+    /** Set when `buildMetadata` wants origins. Its path is the folder's, from the top kustomization. */
+    readonly origin: Origin | undefined,
+    readonly parent?: Scope,
+    entry?: Place,
+  ) {
+    this.layer = new Layer(parent?.layer, kustomization.isComponent, entry);
+    const inherits = parent && Object.keys(kustomization.settings).length === 0;
+    this.#annotated = { ...(parent ? parent.#annotated : {}), ...kustomization.settings };
+    this.settings = inherits ? parent.settings : effectiveSettings(build.request, this.#annotated);
+    build.usesCompat ||= this.settings.compat;
+    for (const slip of kustomization.skipped) this.skipOrRefuse(slip);
+    const { fields } = kustomization;
+    this.fields = this.settings.substitute ? kustomizationFields(this.fillConfiguration(fields.node)) : fields;
+    this.helmNamespace = this.fields.text('namespace') || (parent?.helmNamespace ?? '');
+  }
+
+  open(entry: Scalar, path = entry.text): Promise<OpenFile> {
+    return openFile(this.build, this.folder, path, entry);
+  }
+
+  /** Applies `substitute` to a kustomization, a file of replacements or a plugin's configuration. */
+  fillConfiguration(node: Node): Node {
+    if (!this.settings.substitute) return node;
+    if (node.kind === 'scalar') return substitute(this.build, node);
+    if (node.kind === 'list') return node.map((item) => this.fillConfiguration(item));
+    return node.map((value, key) => (FILLED_LATER.test(key) ? value : this.fillConfiguration(value)));
+  }
+
+  newResource(doc: MapNode, cause: Cause): Resource {
+    const { build } = this;
+    build.count('max-objects', cause.place);
+    const weight = weights.get(doc) ?? build.weigh(doc, doc);
+    build.charge(weight, cause.place);
+    weights.set(doc, weight);
+    const resource = new Resource(doc, this.layer, build.catalog, build.request.trace ? cause : undefined);
+    resource.crdAware = this.settings['crd-aware'];
+    if (resource.id.kind === 'CustomResourceDefinition') build.catalog.addCrd(doc);
+    return resource;
+  }
+
+  /** The origin of a file that this kustomization names. */
+  originOf(entry: string): Origin | undefined {
+    return this.origin && { ...this.origin, path: posix.join(this.origin.path ?? '', entry) };
+  }
+
+  /** The origin of a step that a field of this kustomization asks for. */
+  builtinOrigin(kind: string): Origin | undefined {
+    const file = this.originOf(this.kustomization.fileName);
+    return file && { ...file, path: undefined, configuredIn: file.path, configuredBy: { apiVersion: 'builtin', kind } };
+  }
+
+  /** For an entry that matches nothing, which kustomize allows. */
+  noMatch(message: string, place: Place, hint?: string): void {
+    if (this.settings.strict) throw new KustardError(message, place, hint);
+    this.build.warn({ code: 'no-match', message, place, hint });
+  }
+
+  /** For a slip by which kustomize loses a part of a kustomization. */
+  skipOrRefuse(slip: KustardError): void {
+    if (!this.settings.compat) throw slip;
+    this.warnOf(slip);
+  }
+
+  /** For the files in which kustomize allows unknown fields. One that is a misspelling of a known one is a slip. */
+  readonly onUnknownField: OnUnknown = (error, isMisspelt) =>
+    isMisspelt ? this.skipOrRefuse(error) : this.warnOf(error);
+
+  /** For input that kustomize passes over at no great cost. */
+  warnOf({ reason, place, hint }: KustardError): void {
+    this.build.warn({ code: 'skipped', message: reason, place, hint });
+  }
+}

@@ -1,0 +1,115 @@
+import { remembered } from '../../collections/groups.js';
+import type { Place } from '../../diagnostics/place.js';
+import { didYouMean } from '../../diagnostics/suggest.js';
+import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
+import { splitImage } from '../../kubernetes/image.js';
+import { withTyping } from '../../quirks/typing.js';
+import { overwrite } from '../../resource/overwrite.js';
+import { editFields } from '../../resource/paths/edit-field.js';
+import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/select/pattern.js';
+import type { MapNode, Node } from '../../yaml/tree.js';
+import type { Fields } from '../kustomization/fields.js';
+import type { Scope } from '../scope/scope.js';
+import type { Transform } from '../scope/step.js';
+import { singleValue } from './single-value.js';
+
+export const IMAGE_FIELDS = ['name', 'newName', 'newTag', 'digest', 'tagSuffix'] as const;
+
+type ImageField = (typeof IMAGE_FIELDS)[number];
+type Rule = Readonly<Record<ImageField, string>> & { readonly place: Place; readonly fits: TextTest };
+
+/** Each hint looks at every image, which must not make a build quadratic. */
+const MOST_HINTS = 20;
+const SUFFIX_ADDED_ONCE = 'tagSuffix is added once; kustomize adds it twice to most containers';
+const TAG_AND_DIGEST = '(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$';
+const ONLY_TAG_AND_DIGEST = new RegExp(`^${TAG_AND_DIGEST}`);
+
+function readRule(entry: Fields<ImageField>): Rule {
+  const texts = Object.fromEntries(IMAGE_FIELDS.map((field) => [field, entry.text(field)])) as Record<
+    ImageField,
+    string
+  >;
+  const { name } = texts;
+  // kustomize takes the name as a pattern.
+  const fits: TextTest = isSimple(name)
+    ? (image) => simpleMatchAt(name, image, 0) && ONLY_TAG_AND_DIGEST.test(image.slice(name.length))
+    : searchPattern(`^${name}${TAG_AND_DIGEST}`, entry.place('name'), name);
+  return { ...texts, place: entry.node, fits };
+}
+
+function applyRule(rule: Rule, image: string): string {
+  const old = splitImage(image);
+  const pinned = rule.newTag || rule.digest;
+  const tag = pinned ? rule.newTag : old.tag + rule.tagSuffix;
+  const digest = pinned || rule.tagSuffix ? rule.digest : old.digest;
+  return `${rule.newName || old.name}${tag && `:${tag}`}${digest && `@${digest}`}`;
+}
+
+/** Edits the image of each item of any list named `containers` or `initContainers`, in any kind, at any depth. */
+function containerEditor(edit: (image: Node) => Node): (node: Node) => Node {
+  const editField = (field: Node, name: string): Node => (name === 'image' ? edit(field) : field);
+  const editContainer = (item: Node): Node => (item.kind === 'map' ? item.map(editField) : item);
+  const visit = (node: Node, key?: string | number): Node => {
+    if (node.kind === 'scalar') return node;
+    const value = node.map(visit);
+    return value.kind === 'list' && (key === 'containers' || key === 'initContainers')
+      ? value.map(editContainer)
+      : value;
+  };
+  return visit;
+}
+
+/** All the entries of `images`, in one pass over the objects. A later entry sees what an earlier one wrote. */
+export function setImages(
+  scope: Scope,
+  entries: readonly Fields<ImageField>[],
+  specs: readonly FieldSpec[],
+): Transform {
+  const rules = entries.map(readRule);
+  return (set) => {
+    const unused = new Set(rules);
+    const outcomes = new Map<string, { image: string; place: Place | undefined }>();
+    const done = new Set<Node>();
+    let last: Place | undefined;
+    const edit = (node: Node | undefined): Node => {
+      const old = singleValue(node, 'an image');
+      if (!old || old.type === 'null' || done.has(old)) return node as Node;
+      const { image, place } = remembered(outcomes, old.text, () => {
+        const outcome = { image: old.text, place: undefined as Place | undefined };
+        for (const rule of rules) {
+          if (!rule.fits(outcome.image)) continue;
+          Object.assign(outcome, { image: applyRule(rule, outcome.image), place: rule.place });
+          scope.build.charge(outcome.image.length, rule.place);
+          unused.delete(rule);
+          // kustomize passes over most containers twice, and a suffix is the one change that adds up.
+          if (rule.tagSuffix && !(rule.newTag || rule.digest) && specs.length > 0 && rule.fits(outcome.image)) {
+            scope.build.warn({ code: 'kept', message: SUFFIX_ADDED_ONCE, place: rule.place });
+          }
+        }
+        return outcome;
+      });
+      if (!place) return old;
+      if (image === old.text) return old.typing === 'typed' ? withTyping(old, 'loose') : old;
+      const next = overwrite(old, image, place, 'loose');
+      done.add(next);
+      last = place;
+      return next;
+    };
+    const { twins } = scope.build;
+    const editContainers = containerEditor(edit);
+    for (const resource of set) {
+      if (resource.id.kind === 'CustomResourceDefinition') continue;
+      const edited = editContainers(resource.doc) as MapNode;
+      const doc = twins.settle(editFields(edited, resource.id, specs, false, twins.reaching(edit)));
+      set.update(resource, doc, { step: 'images', place: last ?? doc });
+    }
+    const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];
+    for (const [index, { name, place }] of [...unused].entries()) {
+      scope.noMatch(
+        `no container has the image ${name}`,
+        place,
+        index < MOST_HINTS ? didYouMean(name, names) : undefined,
+      );
+    }
+  };
+}

@@ -1,0 +1,120 @@
+import { KustardError } from '../../diagnostics/error.js';
+import type { Place } from '../../diagnostics/place.js';
+import { showIdentity, typeKey } from '../../kubernetes/identity.js';
+import { hintForMissing, showAll } from '../../resource/describe.js';
+import { areCopies, copiesToChange } from '../../resource/local-copies.js';
+import type { MergeContext } from '../../resource/merge/context.js';
+import { directiveOf } from '../../resource/merge/directive.js';
+import { strategicMerge } from '../../resource/merge/strategic-merge.js';
+import { setAt, withStringPairs } from '../../resource/metadata.js';
+import { identityOf, type Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
+import { isNull, type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
+import { adoptHashAnnotation, loseBuildAnnotations } from '../scope/build-annotations.js';
+import type { Scope } from '../scope/scope.js';
+import { optsOut, substitute } from '../scope/substitute.js';
+
+export interface MergeOptions {
+  readonly place: Place;
+  readonly allows?: { readonly name: boolean; readonly kind: boolean };
+  /** In some spellings kustomize first makes the patch's labels and annotations text, so that a null deletes none. */
+  readonly pairsAsText?: boolean;
+}
+
+/** The object that a patch names by its own apiVersion, kind, namespace and name. */
+export function namedTargets(scope: Scope, set: ResourceSet, patch: MapNode): readonly Resource[] {
+  const fills = scope.settings.substitute && !optsOut(patch);
+  const header = patch.map((value, key) => {
+    if (!fills || key !== 'metadata' || value.kind !== 'map') return value;
+    return value.map((field, name) =>
+      name === 'name' || name === 'namespace' ? substitute(scope.build, field) : field,
+    );
+  });
+  const id = identityOf(header, scope.build.catalog);
+  const matches = set.knownAs(id);
+  if (matches.length === 0)
+    throw new KustardError(`there is no ${showIdentity(id)} to patch`, patch, hintForMissing(set, id));
+  if (matches.length === 1) return matches;
+  if (!areCopies(matches)) {
+    throw new KustardError(
+      `the patch fits several objects: ${showAll(matches)}`,
+      patch,
+      'Use a current name, or give it a target.',
+    );
+  }
+  return copiesToChange(matches, scope.layer);
+}
+
+function withPairsAsText(scope: Scope, patch: MapNode): MapNode {
+  for (const field of ['labels', 'annotations']) {
+    const pairs = nodeAt(patch, 'metadata', field);
+    const place = pairs?.kind === 'map' ? pairs.values.find(isNull) : undefined;
+    if (!place) continue;
+    const message = `a null among the ${field} of this patch is written as text, and deletes nothing, as in kustomize`;
+    scope.build.warn({
+      code: 'skipped',
+      message,
+      place,
+      hint: 'Use a patches entry without a target, or a JSON patch.',
+    });
+  }
+  return withStringPairs(withStringPairs(patch, 'labels'), 'annotations');
+}
+
+function mergeContext({ build, settings }: Scope, target: Resource): MergeContext {
+  const displaced = build.schemaChoice?.displacesBuiltin && !build.catalog.custom?.shapes.has(typeKey(target.id));
+  const message =
+    "this list is merged by the built-in schema; kustomize drops that schema for openapi's, and would replace the list";
+  return {
+    shapeOf: (type) => build.catalog.shapeOf(type, settings['crd-aware']),
+    keepsBrackets: target.keepsBrackets,
+    twins: build.twins,
+    warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
+    onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,
+  };
+}
+
+function replacesAnnotations(patch: MapNode): boolean {
+  const maps = [patch.get('metadata'), nodeAt(patch, 'metadata', 'annotations')];
+  return (
+    directiveOf(patch) !== 'replace' && maps.some((map) => isNull(map) || (directiveOf(map) ?? 'merge') !== 'merge')
+  );
+}
+
+export function applyMergePatch(
+  scope: Scope,
+  set: ResourceSet,
+  targets: readonly Resource[],
+  written: MapNode,
+  { place, allows, pairsAsText }: MergeOptions,
+): void {
+  const { build, settings } = scope;
+  const weight = build.weigh(written, place);
+  for (const target of targets) {
+    build.checkpoint(place);
+    build.charge(weight, place);
+    const { doc } = target;
+    const filled =
+      settings.substitute && !optsOut(written) && !optsOut(doc) ? substitute(build, written, target.id.kind) : written;
+    const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;
+    if (allows?.name || allows?.kind) target.remember();
+    // The patch's own apiVersion has no say in how lists merge.
+    let merged = strategicMerge(doc, setAt(patch, ['apiVersion'], doc.get('apiVersion')), mergeContext(scope, target));
+    if (!merged) {
+      set.remove(target);
+      continue;
+    }
+    if (replacesAnnotations(patch)) loseBuildAnnotations(build, target, patch);
+    adoptHashAnnotation(target, patch);
+    // These only say which object is meant, so they stay as they were.
+    const kept = [['apiVersion'], ['metadata', 'namespace']];
+    if (!allows?.kind) kept.push(['kind']);
+    if (!allows?.name) kept.push(['metadata', 'name']);
+    if (!allows?.name && target.nameField === 'generateName') kept.push(['metadata', 'generateName']);
+    for (const path of kept) {
+      const old = nodeAt(doc, ...path);
+      merged = setAt(merged, path, textOf(old) ? old : undefined);
+    }
+    set.update(target, merged, { step: 'patch', place });
+  }
+}

@@ -1,0 +1,138 @@
+import { randomInt } from 'node:crypto';
+import { KustardError } from '../../../diagnostics/error.js';
+import { rewriteEmbeddedYaml } from '../../../quirks/go-yaml/rewrite.js';
+import { datesAsTimestamps } from '../../../quirks/retype.js';
+import { editMatches } from '../../../resource/paths/edit-matches.js';
+import { writeJson } from '../../../yaml/json.js';
+import { readDocuments } from '../../../yaml/read.js';
+import { isAmbiguous } from '../../../yaml/scalars.js';
+import { mapScalars, type NameLink, type Node, Scalar, stringNode } from '../../../yaml/tree.js';
+import { readOptions } from '../../load/read-file.js';
+import type { Scope } from '../../scope/scope.js';
+import { joinLinked, type LinkedText } from './linked-text.js';
+import type { FieldPath } from './read.js';
+import { copyInto } from './value.js';
+
+/**
+ * Printing embedded text anew moves everything in it. For that one trip, each followed name is swapped for a word
+ * that occurs nowhere else, and is found again by it.
+ */
+class StandIns {
+  readonly #names: { readonly text: string; readonly object: NameLink['object'] }[] = [];
+  readonly #word: string;
+
+  constructor(texts: readonly string[]) {
+    let attempt = 0;
+    while (texts.some((text) => text.includes(`link${attempt}x`))) attempt = randomInt(2 ** 40);
+    this.#word = `link${attempt}x`;
+  }
+
+  hide({ text, links = [] }: LinkedText): string {
+    return links.reduceRight((hidden, { start, end, object }) => {
+      const number = this.#names.push({ text: text.slice(start, end), object }) - 1;
+      return `${hidden.slice(0, start)}${this.#word}${number}x${hidden.slice(end)}`;
+    }, text);
+  }
+
+  reveal(text: string): LinkedText {
+    if (this.#names.length === 0) return { text };
+    const pieces = text.split(new RegExp(`${this.#word}(\\d+)x`)).map((piece, index): LinkedText => {
+      const name = index % 2 === 1 ? this.#names[Number(piece)] : undefined;
+      return name
+        ? { text: name.text, links: [{ start: 0, end: name.text.length, object: name.object }] }
+        : { text: piece };
+    });
+    return joinLinked(pieces);
+  }
+}
+
+export interface EmbeddedWrite {
+  /** The path from the top of the embedded text. */
+  readonly rest: readonly string[];
+  readonly path: FieldPath;
+  readonly create: boolean;
+  readonly value: Node;
+  readonly refuse: (cause: string) => never;
+}
+
+/** Writes a value into JSON or YAML that a string holds, and gives the new text. */
+export function writeEmbedded(
+  scope: Scope,
+  holder: Scalar,
+  { rest, path, create, value, refuse }: EmbeddedWrite,
+): LinkedText {
+  const { build } = scope;
+  const standIns = new StandIns([holder.text, value.kind === 'scalar' ? value.text : '']);
+  const text = standIns.hide(holder);
+  const hidden = mapScalars(value, (scalar) => {
+    if (!scalar.links) return scalar;
+    // The name alone may need quotes that its stand-in does not.
+    const style = isAmbiguous(scalar.text) ? 'double' : 'plain';
+    return new Scalar(standIns.hide(scalar), 'string', style, scalar.source, scalar.offset);
+  });
+  const [document, second] = parse(scope, text, refuse);
+  if (!document || document.kind === 'scalar')
+    return refuse('a single value is in the way, which is no JSON or YAML map or list');
+  const skip = (what: string): void =>
+    build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place });
+  let misfit: Scalar | undefined;
+  const { root, matches } = editMatches(document, {
+    path: rest,
+    create,
+    place: path.place,
+    refuse,
+    read: (scalar) => standIns.reveal(scalar.text).text,
+    belowScalar: (inner, below) => {
+      // This refuses a path that the inner text lacks.
+      writeEmbedded(scope, inner, { rest: below, path, create, value, refuse });
+      skip('a path cannot write into text that is embedded in embedded text, and changes nothing');
+      return inner;
+    },
+    write: (old) => {
+      if (old ? old.kind !== 'scalar' : hidden.kind !== 'scalar') return mapScalars(hidden, withTrueQuotes);
+      if (hidden.kind !== 'scalar') skip(`a ${hidden.kind} cannot replace a single value, which is emptied`);
+      const source =
+        hidden.kind === 'scalar' && hidden !== value
+          ? hidden
+          : stringNode(hidden.kind === 'scalar' ? hidden.text : '', hidden);
+      const copy = copyInto(old as Scalar | undefined, source, source, true);
+      if (!copy.fits) misfit = old as Scalar;
+      return copy.value;
+    },
+  });
+  if (matches === 0) return refuse('the embedded text has no such field');
+  const isJson = /^\s*[[{]/.test(text) && !second;
+  if (misfit) {
+    skip(
+      `the value is not of the embedded field's type, and ${isJson ? 'is not written' : `is written with !!${misfit.type} before it`}`,
+    );
+    if (isJson) return holder;
+  }
+  const indent = text.includes('\n') && text.includes('  ') ? '  ' : undefined;
+  const printed = isJson
+    ? writeJson(datesAsTimestamps(root), { sortKeys: true, goEscapes: true, indent })
+    : rewriteEmbeddedYaml(text, document, root).text;
+  if (second)
+    build.warn({
+      code: 'kept',
+      message: `kustomize would drop the later documents in ${path.text}`,
+      place: path.place,
+    });
+  return standIns.reveal(printed);
+}
+
+/** The printed text feeds hashes, so a value has the quotes that kustomize gives it, not those that it keeps for looks. */
+function withTrueQuotes(scalar: Scalar): Scalar {
+  const { text, type, style, source, offset, typing } = scalar;
+  if ((typing === 'quoted') === (style !== 'plain')) return scalar;
+  return new Scalar(text, type, typing === 'quoted' ? 'double' : 'plain', source, offset, typing);
+}
+
+function parse(scope: Scope, text: string, refuse: (cause: string) => never): readonly Node[] {
+  try {
+    return readDocuments({ name: 'the embedded text', text, secret: true }, readOptions(scope.build));
+  } catch (error) {
+    if (!(error instanceof KustardError)) throw error;
+    return refuse(error.message);
+  }
+}

@@ -1,0 +1,56 @@
+import { KustardError } from '../../diagnostics/error.js';
+import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
+import { fitsGvk, type Gvk } from '../../kubernetes/identity.js';
+import { isNull, type ListNode, listNode, type MapNode, mapNode, type Node, nodeAt } from '../../yaml/tree.js';
+
+/** Gets the field, or nothing when it is being created, and gives its new value. */
+export type FieldEdit = (old: Node | undefined) => Node | undefined;
+
+/** Edits each place that a spec names, whatever the object's kind. With `mayCreate`, the spec's `create` counts. */
+export function editField(doc: MapNode, spec: FieldSpec, mayCreate: boolean, edit: FieldEdit): MapNode {
+  if (spec.onlyWith && !nodeAt(doc, ...spec.onlyWith)) return doc;
+  return visit(doc, spec, 0, mayCreate && spec.create, edit) as MapNode;
+}
+
+/** Edits the fields of those specs that are about the object's kind. */
+export function editFields(
+  doc: MapNode,
+  gvk: Gvk,
+  specs: readonly FieldSpec[],
+  mayCreate: boolean,
+  edit: FieldEdit,
+): MapNode {
+  let edited = doc;
+  for (const spec of specs) if (fitsGvk(gvk, spec)) edited = editField(edited, spec, mayCreate, edit);
+  return edited;
+}
+
+/** Apart from `visit`, because a closure in there would cost each of its calls an allocation. */
+function visitItems(list: ListNode, spec: FieldSpec, depth: number, create: boolean, edit: FieldEdit): Node {
+  return list.map((item) => visit(item, spec, depth, create, edit));
+}
+
+function visit(node: Node, spec: FieldSpec, depth: number, create: boolean, edit: FieldEdit): Node {
+  if (node.kind === 'list') return visitItems(node, spec, depth, create, edit);
+  if (node.kind === 'scalar') {
+    if (node.type === 'null') return node;
+    const above = spec.steps[depth - 1]?.key;
+    throw new KustardError(`${above} must hold a map or a list, because the field ${spec.path} is below it`, node);
+  }
+  const { key, isList } = spec.steps[depth] as FieldSpec['steps'][number];
+  if (key === '') throw new KustardError(`the field spec path ${JSON.stringify(spec.path)} has an empty part`, node);
+  if (key === '*') {
+    throw new KustardError(
+      `the field spec path ${JSON.stringify(spec.path)} has a *, which only replacements take`,
+      node,
+      'Name the map or the list itself.',
+    );
+  }
+  let child = node.get(key);
+  if (!child && (isList || !create)) return node;
+  if (isList && isNull(child)) child = listNode([], child);
+  else if (create && isNull(child)) child = undefined;
+  const next =
+    depth === spec.steps.length - 1 ? edit(child) : visit(child ?? mapNode([], node), spec, depth + 1, create, edit);
+  return next ? node.set(key, next) : node;
+}

@@ -1,0 +1,81 @@
+import type { Log, LogFields } from '../../argocd/log.js';
+import { overLimit } from '../../settings/limits.js';
+import { FAILURES, Failure } from '../workers/failure.js';
+import { idleShrinker } from '../workers/idle.js';
+import type { Method } from '../workers/messages.js';
+import type { Metrics } from './metrics.js';
+
+export interface Request {
+  /** Aborts with the `Failure` that ends the request early. */
+  readonly signal: AbortSignal;
+  abort(failure: Failure): void;
+  /** Adds to the request's log line. */
+  note(fields: LogFields): void;
+  end(failure?: Failure): void;
+}
+
+/** The time that our own message needs to arrive before the caller gives up. */
+const HEAD_START_MS = 100;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** The requests under way, over gRPC and HTTP alike. Each has a deadline, and ends in one log line and one count. */
+export class Requests {
+  private readonly open = new Set<Request>();
+  private readonly shrinkWhenIdle = idleShrinker(() => this.open.size > 0);
+
+  constructor(
+    private readonly timeout: number,
+    private readonly metrics: Metrics,
+    private readonly log: Log,
+  ) {}
+
+  get count(): number {
+    return this.open.size;
+  }
+
+  /** `deadline` is the caller's, as a time since 1970. */
+  begin(method: Method, deadline = Number.POSITIVE_INFINITY): Request {
+    const started = performance.now();
+    const controller = new AbortController();
+    const fields: Record<string, unknown> = { method };
+    const callersMs = deadline - Date.now() - HEAD_START_MS;
+    const ownMs = Math.min(this.timeout * 1000, LONGEST_TIMER_MS);
+    const timer = setTimeout(
+      () => request.abort(callersMs < ownMs ? callerGaveUp(callersMs) : this.tookTooLong()),
+      Math.max(0, Math.min(callersMs, ownMs)),
+    );
+    const request: Request = {
+      signal: controller.signal,
+      abort: (failure) => controller.abort(failure),
+      note: (more) => Object.assign(fields, more),
+      end: (failure) => {
+        if (!this.open.delete(request)) return;
+        clearTimeout(timer);
+        this.shrinkWhenIdle();
+        const elapsed = performance.now() - started;
+        const result = failure ? FAILURES[failure.kind].result : 'ok';
+        this.metrics.requests.inc({ method, result });
+        this.metrics.duration.observe({ method }, elapsed / 1000);
+        const level = failure?.kind === 'fault' ? 'error' : failure ? 'warn' : 'info';
+        const durationMs = Math.round(elapsed * 10) / 10;
+        this.log[level]({ ...fields, result, durationMs, error: failure?.summary }, 'request');
+      },
+    };
+    this.open.add(request);
+    return request;
+  }
+
+  abortAll(failure: Failure): void {
+    for (const request of this.open) request.abort(failure);
+  }
+
+  private tookTooLong(): Failure {
+    return Failure.from(overLimit('the request took too long', 'timeout', this.timeout));
+  }
+}
+
+function callerGaveUp(allowedMs: number): Failure {
+  const seconds = (Math.max(0, allowedMs) / 1000).toFixed(1);
+  const hint = 'Argo CD sets it with controller.repo.server.timeout.seconds.';
+  return new Failure('deadline', `the caller's deadline passed after ${seconds} s, so the work was stopped. ${hint}`);
+}

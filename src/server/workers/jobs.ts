@@ -1,0 +1,85 @@
+import { warningFields } from '../../argocd/log.js';
+import { announce, generate, matches, type PluginCall } from '../../argocd/plugin.js';
+import { addRevisionVariables } from '../../argocd/variables.js';
+import { KustardError } from '../../diagnostics/error.js';
+import type { FileTree } from '../../engine/interfaces/files.js';
+import type { BuildResult, ParseCache } from '../../engine/interfaces/request.js';
+import { readArchive } from '../../sources/archive/read.js';
+import { createHost, type OpenHost } from '../../sources/host.js';
+import type { Answer, Job, Method, WorkerSetup } from './messages.js';
+import { manifestResponse, previewBody } from './replies.js';
+
+export interface JobContext {
+  readonly setup: WorkerSetup;
+  readonly cache: ParseCache;
+  readonly signal: AbortSignal;
+  readonly archive: AsyncIterable<Uint8Array>;
+  readonly onChild: (pid: number, running: boolean) => void;
+  /** The job's temporary folder. Whoever needs it makes it. */
+  readonly scratch: string;
+}
+
+const LOGGED_WARNINGS = 10;
+
+const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) => Promise<Answer<M>> } = {
+  async generate(call, { messageLimit }) {
+    const result = await generate(call);
+    return { reply: manifestResponse(result, call.operator, messageLimit), facts: factsOf(result) };
+  },
+  async render(call) {
+    // The trace shows where a Secret's values were copied to.
+    const result = await generate({ ...call, trace: true });
+    return { reply: previewBody(result, call.operator), facts: factsOf(result) };
+  },
+  async match(call, { discovery }) {
+    const matched = matches(call, discovery);
+    return { reply: matched, facts: { matched } };
+  },
+  parameters: async (call) => ({ reply: announce(call) }),
+};
+
+/** All that a job makes, other than parsed files, is made here and ends here. */
+export async function runJob(job: Job, context: JobContext): Promise<Answer> {
+  const { setup, cache, signal, onChild, scratch } = context;
+  const { operator, processEnv, defaults, settings } = setup;
+  const { method, path } = job;
+  const env = new Map(job.env);
+  const host = createHost({ operator, processEnv, plugin: { env }, signal, onChild, tempDir: scratch });
+  try {
+    return await withFiles(job, env, host, context, (files) => {
+      if (files.find(path).kind === 'outside') {
+        throw new KustardError(`the application's path ${JSON.stringify(path)} is outside the repository`);
+      }
+      return ANSWERS[method]({ files, path, env, operator, defaults, settings, host, cache, signal }, setup);
+    });
+  } finally {
+    await host.close();
+  }
+}
+
+async function withFiles(
+  { git, path }: Job,
+  env: Map<string, string>,
+  host: OpenHost,
+  { archive, setup, scratch }: JobContext,
+  work: (files: FileTree) => Promise<Answer>,
+): Promise<Answer> {
+  if (git) {
+    const { files, commit } = await host.checkout({ ...git, path });
+    addRevisionVariables(env, commit, git.pluginEnv);
+    return work(files);
+  }
+  const files = await readArchive(archive, { limits: setup.operator, scratch });
+  try {
+    return await work(files);
+  } finally {
+    files.close();
+  }
+}
+
+function factsOf({ objects, warnings }: BuildResult): Answer['facts'] {
+  const firstWarnings = warnings
+    .slice(0, LOGGED_WARNINGS)
+    .map((warning) => ({ message: warning.message, ...warningFields(warning) }));
+  return { objects: objects.length, warnings: warnings.length, ...(warnings.length ? { firstWarnings } : {}) };
+}
