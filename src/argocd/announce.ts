@@ -1,11 +1,11 @@
 import { unlessRefused } from '../diagnostics/error.js';
 import { looksRemote } from '../engine/interfaces/host.js';
+import { field } from '../engine/kustomization/field-names.js';
 import { readKustomizationFile } from '../engine/kustomization/locate.js';
 import { annotatedSettings, effectiveSettings } from '../engine/kustomization/settings.js';
 import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../settings/table.js';
 import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
-import { field } from './fields.js';
 import { imageOverride } from './images.js';
 import { KUSTOMIZE_OPTIONS, type OptionDefinition, type OptionName } from './options.js';
 

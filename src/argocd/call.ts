@@ -18,6 +18,6 @@ export interface PluginCall {
   readonly host?: Host | undefined;
   readonly cache?: ParseCache | undefined;
   readonly signal?: AbortSignal | undefined;
-  /** Record each object's history, with which masking also finds the copies of a Secret's values. */
+  /** Record each object's history. */
   readonly trace?: boolean | undefined;
 }

@@ -1,8 +1,8 @@
 import { KustardError } from '../diagnostics/error.js';
+import { field } from '../engine/kustomization/field-names.js';
 import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
 import { nodeAt, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
-import { field } from './fields.js';
 import { PARAMETERS_VARIABLE } from './parameters.js';
 
 export type DiscoveryMode = 'marked' | 'requested' | 'all' | 'off';

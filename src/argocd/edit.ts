@@ -3,11 +3,12 @@ import { KustardError } from '../diagnostics/error.js';
 import type { Place, Source } from '../diagnostics/place.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import { looksRemote } from '../engine/interfaces/host.js';
+import { field } from '../engine/kustomization/field-names.js';
 import { expandGlob, isGlob } from '../engine/load/glob.js';
 import { truthOf } from '../quirks/typing.js';
 import { readDocuments } from '../yaml/read.js';
-import { type MapNode, mapNode, type Node, Scalar, stringNode, textOf } from '../yaml/tree.js';
-import { field, listField, mapField, withField, withListField, withoutField } from './fields.js';
+import { type MapNode, mapNode, type Node, scalarNode, stringNode, textOf } from '../yaml/tree.js';
+import { listField, mapField, withField, withListField, withoutField } from './fields.js';
 import { imageEntry } from './images.js';
 import type { KustomizeOptions, OptionName } from './options.js';
 import { type Environment, expandBuildVariables } from './variables.js';
@@ -64,7 +65,7 @@ function setReplicas(kustomization: MapNode, { replicas }: KustomizeOptions): Ma
   const added = [...replicas].map(([name, count]) => {
     const place = placeOf('replicas', `${name}=${count}`);
     if (!/^[+-]?\d{1,15}$/.test(count)) throw new KustardError(`the count of ${name} must be a whole number`, place);
-    const number = new Scalar(String(Number(count)), 'int', 'plain', place.source, place.offset);
+    const number = scalarNode({ text: String(Number(count)), type: 'int', place });
     return mapNode([['name', stringNode(name, place)]], place).set('count', number);
   });
   return withListField(kustomization, 'replicas', replaceByName(listField(kustomization, 'replicas'), added));
@@ -109,7 +110,7 @@ function addLabels(kustomization: MapNode, options: KustomizeOptions, { env }: A
       entry.kind === 'map' && !isOn(entry, 'includeSelectors') && isOn(entry, 'includeTemplates') === inTemplates,
   );
   const place = placeOf('commonLabels', '');
-  const flag = new Scalar(String(inTemplates), 'bool', 'plain', place.source, place.offset);
+  const flag = scalarNode({ text: String(inTemplates), type: 'bool', place });
   const entry = addPairs(
     alike ?? mapNode([['includeTemplates', flag]], place),
     'pairs',

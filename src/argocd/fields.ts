@@ -1,17 +1,7 @@
 import { KustardError } from '../diagnostics/error.js';
 import type { Place } from '../diagnostics/place.js';
-import { isNull, listNode, type MapNode, mapNode, type Node } from '../yaml/tree.js';
-
-/** kustomize reads the names of its own fields in any case, so `nameprefix` is `namePrefix`. */
-function keyFor(map: MapNode, name: string): string {
-  return map.keys.findLast((key) => key.toLowerCase() === name.toLowerCase()) ?? name;
-}
-
-/** A field of a kustomization or of one of its entries. Null counts as absent. */
-export function field(node: Node | undefined, name: string): Node | undefined {
-  const value = node?.kind === 'map' ? node.get(keyFor(node, name)) : undefined;
-  return isNull(value) ? undefined : value;
-}
+import { field, keyFor } from '../engine/kustomization/field-names.js';
+import { listNode, type MapNode, mapNode, type Node } from '../yaml/tree.js';
 
 export function withField(map: MapNode, name: string, value: Node): MapNode {
   return map.set(keyFor(map, name), value);

@@ -1,8 +1,8 @@
 import { KustardError } from '../diagnostics/error.js';
 import type { Place } from '../diagnostics/place.js';
+import { field } from '../engine/kustomization/field-names.js';
 import { splitImage } from '../kubernetes/image.js';
 import { type MapNode, mapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
-import { field } from './fields.js';
 
 const KEEP = '*';
 

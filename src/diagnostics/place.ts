@@ -9,10 +9,18 @@ export interface Source {
   readonly secret?: boolean | undefined;
 }
 
+/** `entry` is for a value whose key may be a piece of a secret too, as in an env file's line that lacks its `=`. */
+export type Secrecy = 'value' | 'entry';
+
+/** What messages and reports show in the place of a secret. */
+export const HIDDEN = '(hidden)';
+
 /** A spot in a source. Every node is one. Values that kustard makes up have no source. */
 export interface Place {
   readonly source: Source | undefined;
   readonly offset: number;
+  /** What stands here is secret, and so is every value that is made from it. */
+  readonly secret?: Secrecy | undefined;
 }
 
 export const NOWHERE: Place = { source: undefined, offset: 0 };

@@ -1,7 +1,8 @@
 /** kustomize reads and writes YAML with several libraries, and passes some values through JSON. Each leaves a trace. */
-import type { Twins } from '../resource/overwrite.js';
+
 import { canonicalText, isAmbiguous } from '../yaml/scalars.js';
 import { mapScalars, type Node, Scalar, type ScalarType, type Typing } from '../yaml/tree.js';
+import type { SharedLabels } from './shared-labels.js';
 import { truthOf } from './typing.js';
 
 export function retyped(scalar: Scalar, text: string, type: ScalarType, typing: Typing = scalar.typing): Scalar {
@@ -43,13 +44,13 @@ export interface JsonTrip {
   readonly compat: boolean;
   /** The JSON text is read as YAML, so that every string has quotes. */
   readonly quoteAll?: boolean;
-  readonly twins?: Twins;
+  readonly sharedLabels?: SharedLabels;
 }
 
 /** A tree after a trip through JSON. It looks the same, but later writes into it get their types differently. */
-export function throughJson<T extends Node>(node: T, { compat, quoteAll, twins }: JsonTrip): T {
+export function throughJson<T extends Node>(node: T, { compat, quoteAll, sharedLabels }: JsonTrip): T {
   return mapScalars(node, (shared) => {
-    const scalar = twins?.detach(shared) ?? shared;
+    const scalar = sharedLabels?.detach(shared) ?? shared;
     const { text, type, style, typing } = scalar;
     if (type === 'timestamp') return retyped(scalar, canonicalText(scalar), 'string', 'quoted');
     if (type === 'null') return retyped(scalar, compat || !text ? 'null' : text, type, 'typed');

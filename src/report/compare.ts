@@ -2,14 +2,14 @@ import { KustardError } from '../diagnostics/error.js';
 import { showPlace } from '../diagnostics/place.js';
 import type { Warning } from '../diagnostics/warning.js';
 import type { BuildResult, BuiltObject } from '../engine/interfaces/request.js';
+import { hide } from '../secrets/mask.js';
 import type { AppSettings } from '../settings/table.js';
 import { sameValue } from '../yaml/equal.js';
 import type { MapNode, Node } from '../yaml/tree.js';
+import { scalarsIn } from '../yaml/tree.js';
 import { type FieldChange, fieldChanges } from './changes.js';
-import { scalarsIn } from './history.js';
 import { type ObjectName, type ObjectPair, objectName, pairObjects } from './objects.js';
 import { showPath, valueAt } from './paths.js';
-import { Secrets } from './secrets.js';
 
 /** The value of each setting with which kustard does what kustomize does. kustomize ignores annotations too. */
 const SWITCHED_OFF = { 'name-tracking': 'off', 'env-files': 'literal', 'crd-aware': false, substitute: false } as const;
@@ -48,7 +48,7 @@ export type Builder = (settings: Partial<AppSettings>) => Promise<BuildResult>;
 type Blame = (pair: ObjectPair, change?: FieldChange) => Fix[];
 
 export function compareBuilds(before: readonly BuiltObject[], after: readonly BuiltObject[]): Comparison {
-  return { objects: describe(differingPairs(before, after), [...before, ...after], () => []), kept: [] };
+  return { objects: describe(differingPairs(before, after), () => []), kept: [] };
 }
 
 /** What the app's settings change against kustomize, and which of them causes each change. */
@@ -58,7 +58,7 @@ export async function compareWithKustomize(build: Builder): Promise<Comparison> 
   const pairs = differingPairs(theirs.objects, ours.objects);
   const blame = pairs.length ? await blameFixes(build, ours) : () => [];
   return {
-    objects: describe(pairs, [...theirs.objects, ...ours.objects], blame),
+    objects: describe(pairs, blame),
     kept: ours.warnings.filter(({ code }) => code === 'kept'),
   };
 }
@@ -96,23 +96,20 @@ async function blameFixes(build: Builder, ours: BuildResult): Promise<Blame> {
   };
 }
 
-function describe(pairs: readonly ObjectPair[], all: readonly BuiltObject[], blame: Blame): ObjectDiff[] {
-  if (!pairs.length) return [];
-  const secrets = new Secrets(all);
+function describe(pairs: readonly ObjectPair[], blame: Blame): ObjectDiff[] {
   return pairs.map((pair) => {
     const [old, now] = pair;
     const { doc } = (now ?? old) as BuiltObject;
-    const name = objectName(doc);
-    const shown = { ...name, name: secrets.hideIn(name.name), namespace: secrets.hideIn(name.namespace) };
+    const shown = objectName(hide(doc));
     if (!old || !now) {
-      return { ...shown, change: now ? 'added' : 'removed', fields: [], object: secrets.hide(doc), fixes: blame(pair) };
+      return { ...shown, change: now ? 'added' : 'removed', fields: [], object: hide(doc), fixes: blame(pair) };
     }
     const fields = fieldChanges(old.doc, now.doc).map((change): FieldDiff => {
       const value = (change.after ?? change.before) as Node;
       return {
-        path: secrets.hideIn(showPath(change.path)),
-        before: change.before && secrets.hide(change.before),
-        after: change.after && secrets.hide(change.after),
+        path: showPath(change.path, old.doc, now.doc),
+        before: change.before && hide(change.before),
+        after: change.after && hide(change.after),
         reordered: change.reordered ?? false,
         place: showPlace(value.source ? value : (scalarsIn(value)[0] ?? value)),
         fixes: blame(pair, change),

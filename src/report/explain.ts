@@ -1,14 +1,14 @@
 import { locate, showPlace } from '../diagnostics/place.js';
 import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
+import { hide } from '../secrets/mask.js';
 import { sameValue } from '../yaml/equal.js';
 import { readDocuments } from '../yaml/read.js';
-import { ListNode, MapNode, type Node, Scalar } from '../yaml/tree.js';
+import { ListNode, MapNode, type Node, type Scalar, scalarsIn } from '../yaml/tree.js';
 import { writeDocuments } from '../yaml/write.js';
-import { scalarsIn, type Write, writesTo } from './history.js';
+import { type Write, writesTo } from './history.js';
 import { changeLines, type Line } from './lines.js';
 import { objectName, showObject } from './objects.js';
 import { type FieldPath, findField, showPath, valueAt } from './paths.js';
-import { Secrets } from './secrets.js';
 import { selectObject } from './select.js';
 
 /** Origins line up in one column, unless a line is longer than this. */
@@ -18,10 +18,9 @@ const LONG_FOLDER = 24;
 /** Why an object of a traced build, or one of its fields, has its value. */
 export function explain(objects: readonly BuiltObject[], wanted: string, field: string | undefined): Line[] {
   const object = selectObject(objects, wanted);
-  const secrets = new Secrets(objects);
-  if (field === undefined) return explainObject(object, secrets);
+  if (field === undefined) return explainObject(object);
   const versions = [object.doc, ...(object.history ?? []).map(({ doc }) => doc).reverse()];
-  return explainField(object, findField(field, versions), secrets);
+  return explainField(object, findField(field, versions), versions);
 }
 
 /** Steps whose values are written out in a file, each on a line of its own. */
@@ -35,15 +34,15 @@ function placesOf(cause: Cause, value: Node | undefined): [main: string, other: 
   return [entry, cause.step === 'replacement' ? `value from ${own}` : ''];
 }
 
-function explainField(object: BuiltObject, path: FieldPath, secrets: Secrets): Line[] {
-  const title = secrets.hideIn(`${showObject(objectName(object.doc))} ${showPath(path)}`);
+function explainField(object: BuiltObject, path: FieldPath, versions: readonly Node[]): Line[] {
+  const title = `${showObject(objectName(hide(object.doc)))} ${showPath(path, ...versions)}`;
   const writes = writesTo(object, path);
   const final = valueAt(object.doc, path);
-  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, secrets));
+  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, versions));
   return [[[title, 'heading']], ...lines, ...(final ? [] : [[['The field is not in the output.', 'alert']] as const])];
 }
 
-function writeLines({ cause, changes }: Write, number: number, field: FieldPath, secrets: Secrets): Line[] {
+function writeLines({ cause, changes }: Write, number: number, field: FieldPath, versions: readonly Node[]): Line[] {
   const [main, other] = placesOf(cause, changes.length === 1 ? changes[0]?.after : undefined);
   const heading: Line = [
     [`${number}. ${cause.step}`, 'alert'],
@@ -51,8 +50,9 @@ function writeLines({ cause, changes }: Write, number: number, field: FieldPath,
     [other && `  (${other})`, 'note'],
   ];
   const values = changes.flatMap(({ path, before, after, reordered }): Line[] => {
-    const below = secrets.hideIn(showPath(path.slice(field.length))) + (reordered ? ' (order)' : '');
-    const [old, now] = [before && secrets.hide(before), after && secrets.hide(after)];
+    const below =
+      showPath(path.slice(field.length), ...versions.map((doc) => valueAt(doc, field))) + (reordered ? ' (order)' : '');
+    const [old, now] = [before && hide(before), after && hide(after)];
     const indent = below ? '    ' : '  ';
     const lines = sameValue(before, after)
       ? [[[` ${indent}the same value again`, 'note']] as const]
@@ -63,9 +63,9 @@ function writeLines({ cause, changes }: Write, number: number, field: FieldPath,
 }
 
 /** The object as YAML, with the last write to each value in a comment beside it. */
-function explainObject(object: BuiltObject, secrets: Secrets): Line[] {
+function explainObject(object: BuiltObject): Line[] {
   const origins = lastWrites(object);
-  const text = writeDocuments([oneValuePerLine(secrets.hide(object.doc))]);
+  const text = writeDocuments([oneValuePerLine(hide(object.doc))]);
   // Reading the text back tells on which line each value stands.
   const printed = scalarsIn(readDocuments({ name: '', text })[0]);
   const notes = new Map(
@@ -144,6 +144,6 @@ function oneValuePerLine(node: Node): Node {
   const { source, offset } = node;
   if (node.kind === 'map') return new MapNode(node.keys, node.values.map(oneValuePerLine), source, offset);
   if (node.kind === 'list') return new ListNode(node.items.map(oneValuePerLine), source, offset);
-  if (node.type === 'null' && !node.text) return new Scalar('null', 'null', 'plain', source, offset);
-  return node.text.includes('\n') ? new Scalar(node.text, node.type, 'literal', source, offset) : node;
+  if (node.type === 'null' && !node.text) return node.with({ text: 'null' });
+  return node.text.includes('\n') ? node.with({ style: 'literal' }) : node;
 }

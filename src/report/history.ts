@@ -1,6 +1,6 @@
 import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
 import { sameValue } from '../yaml/equal.js';
-import type { Node, Scalar } from '../yaml/tree.js';
+import type { Node } from '../yaml/tree.js';
 import { type FieldChange, fieldChanges } from './changes.js';
 import { type FieldPath, valueAt } from './paths.js';
 
@@ -22,9 +22,4 @@ export function writesTo({ history = [] }: BuiltObject, path: FieldPath = []): W
   return history
     .map(({ cause }, index) => ({ cause, changes: fieldChanges(values[index - 1], values[index], path, untouched) }))
     .filter(({ changes }) => changes.length);
-}
-
-export function scalarsIn(node: Node | undefined): Scalar[] {
-  if (!node) return [];
-  return node.kind === 'scalar' ? [node] : (node.kind === 'map' ? node.values : node.items).flatMap(scalarsIn);
 }

@@ -1,6 +1,7 @@
 import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE } from '../diagnostics/place.js';
 import { didYouMean } from '../diagnostics/suggest.js';
+import { hide, shownKey, shownText } from '../secrets/mask.js';
 import { type ListNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
 
 /** A map's key, a list's index, or the item of a list whose `key` has a value. */
@@ -24,13 +25,19 @@ export function valueAt(node: Node | undefined, path: FieldPath): Node | undefin
   return path.reduce(childAt, node);
 }
 
-/** A path as `findField` reads it back. */
-export function showPath(path: FieldPath): string {
+/** A path as `findField` reads it back. Keys and names that are secret in one of the `roots` are hidden. */
+export function showPath(path: FieldPath, ...roots: (Node | undefined)[]): string {
   const bracketed = (text: string): string => (/^[\w./:@-]+$/.test(text) ? text : JSON.stringify(text));
+  let nodes = roots;
   const steps = path.map((step) => {
+    nodes = nodes.map((node) => childAt(node, step));
     if (typeof step === 'number') return `[${step}]`;
-    if (typeof step !== 'string') return `[${step.key}=${bracketed(step.value)}]`;
-    return /^[\w-]+$/.test(step) ? `.${step}` : `[${bracketed(step)}]`;
+    if (typeof step !== 'string') {
+      const shown = nodes.map((item) => item && shownText(nodeAt(item, step.key)));
+      return `[${step.key}=${bracketed(shown.find((text) => text && text !== step.value) ?? step.value)}]`;
+    }
+    const key = shownKey(step, ...nodes);
+    return /^[\w-]+$/.test(key) ? `.${key}` : `[${bracketed(key)}]`;
   });
   return steps.join('').replace(/^\./, '');
 }
@@ -90,7 +97,11 @@ export function findField(text: string, versions: readonly Node[]): FieldPath {
   }
   const { path, node, used } = furthest as NonNullable<typeof furthest>;
   const word = words[used] as string;
-  throw new KustardError(`${showPath(path) || 'the object'} has no ${word}`, NOWHERE, choicesIn(node, word));
+  throw new KustardError(
+    `${showPath(path, ...versions) || 'the object'} has no ${word}`,
+    NOWHERE,
+    choicesIn(hide(node), word),
+  );
 }
 
 const MOST_CHOICES = 20;

@@ -22,7 +22,7 @@ export function setAt(map: MapNode, keys: readonly string[], value: Node | undef
   return value ? map.set(key, setAt(mapNode([], value), rest, value)) : map;
 }
 
-/** Sets every label or annotation anew as a string, which parts it from its twins. A field that holds none leaves. */
+/** Sets every label or annotation anew as a string, which parts it from its sharedLabels. A field that holds none leaves. */
 export function withStringPairs(doc: MapNode, field: PairsField): MapNode {
   const pairs = nodeAt(doc, 'metadata', field);
   if (!pairs) return doc;

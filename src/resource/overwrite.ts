@@ -1,7 +1,5 @@
 import type { Place } from '../diagnostics/place.js';
-import { type MapNode, mapScalars, type Node, Scalar, type Typing } from '../yaml/tree.js';
-import type { PairsField } from './metadata.js';
-import type { FieldEdit } from './paths/edit-field.js';
+import { type Node, Scalar, type Typing } from '../yaml/tree.js';
 
 /** A string in place of an old value, whose quotes stay. */
 export function overwrite(old: Node | undefined, text: string, place: Place, typing: Typing = 'typed'): Scalar {
@@ -11,55 +9,6 @@ export function overwrite(old: Node | undefined, text: string, place: Place, typ
   return new Scalar(text, 'string', was?.style ?? 'plain', place.source, place.offset, kept);
 }
 
-/**
- * When kustomize adds a label or an annotation to several places of one object, they all hold the same value in
- * memory, so a later write to one changes all. Selectors cannot change in a live cluster, so kustard has to give
- * the same. Here such twins are one Scalar that stands in several places.
- */
-export class Twins {
-  readonly #shared = new Map<Scalar, PairsField>();
-  readonly #written = new Map<Scalar, Scalar>();
-
-  share(scalar: Scalar, field: PairsField): Scalar {
-    this.#shared.set(scalar, field);
-    return scalar;
-  }
-
-  /** The scalar as a value of its own. */
-  detach(scalar: Scalar): Scalar {
-    return this.#shared.has(scalar) ? copyOf(scalar, scalar.links) : scalar;
-  }
-
-  /** What to put in the place of an old value. A twin stays, and takes the last of its writes in `settle`. */
-  write<Old extends Scalar | undefined>(old: Old, change: (current: Old) => Scalar): Scalar {
-    if (!old || !this.#shared.has(old)) return change(old);
-    this.#written.set(old, change((this.#written.get(old) ?? old) as Old));
-    return old;
-  }
-
-  /** An edit of fields that also reaches their twins. It must give a single value for a single value. */
-  reaching(edit: FieldEdit): FieldEdit {
-    return (node) => (node?.kind === 'scalar' ? this.write(node, (current) => edit(current) as Scalar) : edit(node));
-  }
-
-  /** Ends the writes to one object. */
-  settle(doc: MapNode): MapNode {
-    if (this.#written.size === 0) return doc;
-    const heirs = new Map<Scalar, Scalar>();
-    for (const [old, next] of this.#written) {
-      const field = this.#shared.get(old) as PairsField;
-      // Labels stand in selectors, which never follow a name.
-      if (next !== old) heirs.set(old, this.share(copyOf(next, field === 'labels' ? undefined : next.links), field));
-    }
-    this.#written.clear();
-    return heirs.size > 0 ? mapScalars(doc, (scalar) => heirs.get(scalar) ?? scalar) : doc;
-  }
-}
-
-function copyOf({ text, type, style, source, offset, typing }: Scalar, links: Scalar['links']): Scalar {
-  return new Scalar(text, type, style, source, offset, typing, links);
-}
-
 export function withoutLinks(scalar: Scalar): Scalar {
-  return scalar.links ? copyOf(scalar, undefined) : scalar;
+  return scalar.links ? scalar.with({ links: undefined }) : scalar;
 }

@@ -7,6 +7,7 @@ import type { Cause, Revision } from './history.js';
 import type { Layer } from './layer.js';
 import { isLocal, setAt } from './metadata.js';
 import type { Origin, Transformations } from './origin.js';
+import { withSecretsMarked } from './secrecy.js';
 
 /** Identities are copied into indexes at each rename, which a huge prefix or namespace would make costly. */
 const LONGEST_IDENTITY = 1500;
@@ -76,10 +77,10 @@ export class Resource {
     /** Given only when the history is wanted. */
     firstCause?: Cause,
   ) {
-    this.#doc = doc;
+    this.#doc = withSecretsMarked(doc);
     this.#id = identityOf(doc, catalog);
     this.place = doc;
-    this.history = firstCause && [{ cause: firstCause, doc }];
+    this.history = firstCause && [{ cause: firstCause, doc: this.#doc }];
   }
 
   get doc(): MapNode {
@@ -136,7 +137,8 @@ export class Resource {
   }
 
   /** A member of a set is revised through ResourceSet.update, which keeps the indexes right. */
-  revise(doc: MapNode, cause: Cause): void {
+  revise(next: MapNode, cause: Cause): void {
+    const doc = withSecretsMarked(next);
     const before = this.#doc;
     this.#doc = doc;
     this.history?.push({ cause, doc });

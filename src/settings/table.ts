@@ -75,6 +75,19 @@ export const APP_SETTINGS = {
     title: 'Substitute variables',
     help: "Fill ${VAR} and ${VAR:=default} in values from the Application's variables.",
   },
+  validate: {
+    type: 'switch',
+    default: false,
+    title: 'Validate',
+    help: "Let the plugin fail a render in which kustard check finds errors, for the cluster's Kubernetes version.",
+  },
+  sops: {
+    type: 'choice',
+    default: 'generators',
+    choices: ['generators', 'all', 'off'],
+    title: 'SOPS',
+    help: 'What is decrypted: the files of KSOPS generators, every encrypted file that the build reads, or nothing.',
+  },
   'allow-empty': {
     type: 'switch',
     default: false,
@@ -118,6 +131,13 @@ export const ACCESS_SETTINGS = {
     default: false,
     title: 'Exec functions',
     help: 'With enable-alpha-plugins, run the programs that KRM function configurations name.',
+  },
+  'sops-command': { type: 'text', default: 'sops', title: 'SOPS program', help: 'The sops program.' },
+  'sops-keys': {
+    type: 'text',
+    default: '',
+    title: 'SOPS keys',
+    help: "A folder with a subfolder of keys for each Argo CD project. A request uses only its own project's.",
   },
   remotes: {
     type: 'switch',

@@ -1,4 +1,4 @@
-import { NOWHERE, type Place, type Source } from '../diagnostics/place.js';
+import { NOWHERE, type Place, type Secrecy, type Source } from '../diagnostics/place.js';
 
 export type Node = Scalar | MapNode | ListNode;
 
@@ -24,6 +24,18 @@ export interface NameLink {
   readonly object: object;
 }
 
+export interface ScalarParts {
+  readonly text: string;
+  readonly type?: ScalarType | undefined;
+  readonly style?: ScalarStyle | undefined;
+  /** A secret place makes the scalar secret. */
+  readonly place?: Place | undefined;
+  readonly typing?: Typing | undefined;
+  readonly links?: readonly NameLink[] | undefined;
+  readonly secret?: Secrecy | undefined;
+}
+
+/** Only the reader, which makes millions, calls the constructor. All else uses `scalarNode`, `stringNode` or `with`. */
 export class Scalar implements Place {
   readonly kind = 'scalar';
 
@@ -36,7 +48,16 @@ export class Scalar implements Place {
     readonly offset: number,
     readonly typing: Typing = style === 'plain' ? 'typed' : 'quoted',
     readonly links: readonly NameLink[] | undefined = undefined,
+    readonly secret: Secrecy | undefined = undefined,
   ) {}
+
+  /** A copy with some parts changed. A secret stays one. Links mark stretches of the text, so they end with it. */
+  with(parts: Partial<ScalarParts>): Scalar {
+    const { text = this.text, type = this.type, style = this.style, typing = this.typing, place = this } = parts;
+    const links = 'links' in parts || text !== this.text ? parts.links : this.links;
+    const secret = this.secret ?? parts.secret ?? place.secret;
+    return new Scalar(text, type, style, place.source, place.offset, typing, links, secret);
+  }
 }
 
 /** Keys are text, whatever they looked like: `5432` and `"5432"` are one key. */
@@ -133,8 +154,13 @@ function mapShared<Key>(
   return changed ?? nodes;
 }
 
+export function scalarNode(parts: ScalarParts): Scalar {
+  const { text, type = 'string', style = 'plain', place = NOWHERE, typing, links, secret = place.secret } = parts;
+  return new Scalar(text, type, style, place.source, place.offset, typing, links, secret);
+}
+
 export function stringNode(text: string, place: Place = NOWHERE, style: ScalarStyle = 'plain'): Scalar {
-  return new Scalar(text, 'string', style, place.source, place.offset);
+  return new Scalar(text, 'string', style, place.source, place.offset, undefined, undefined, place.secret);
 }
 
 export function mapNode(entries: readonly (readonly [string, Node])[] = [], place: Place = NOWHERE): MapNode {
@@ -172,4 +198,13 @@ export function itemsOf(node: Node | undefined): readonly Node[] {
 export function mapScalars<T extends Node>(node: T, change: (scalar: Scalar) => Scalar): T {
   const visit = (child: Node): Node => (child.kind === 'scalar' ? change(child) : child.map(visit));
   return visit(node) as T;
+}
+
+/** Every scalar below a node, in the order of the text. */
+export function scalarsIn(node: Node | undefined): Scalar[] {
+  const scalars: Scalar[] = [];
+  const visit = (child: Node): unknown =>
+    child.kind === 'scalar' ? scalars.push(child) : (child.kind === 'map' ? child.values : child.items).forEach(visit);
+  if (node) visit(node);
+  return scalars;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { build } from '../../src/engine/build.js';
-import { Secrets } from '../../src/report/secrets.js';
+import { hide } from '../../src/secrets/mask.js';
 import { writeJson } from '../../src/yaml/json.js';
 import { commitAll, configMap, kustard } from '../support/cli.js';
 import { treeOf } from '../support/engine.js';
@@ -85,5 +85,5 @@ test('a Secret among the items of another object is hidden too', async () => {
     }),
     path: '.',
   });
-  expect(writeJson(new Secrets(objects).hide(objects[0].doc))).toContain('{"a":"(hidden)"}');
+  expect(writeJson(hide(objects[0].doc))).toContain('{"a":"(hidden)"}');
 });

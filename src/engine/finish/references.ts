@@ -10,9 +10,10 @@ import {
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { CLUSTER, fitsGvk, type Gvk, showIdentity, splitApiVersion, typeKey } from '../../kubernetes/identity.js';
+import type { SharedLabels } from '../../quirks/shared-labels.js';
 import { showAll } from '../../resource/describe.js';
 import { nearestCopies } from '../../resource/local-copies.js';
-import { overwrite, type Twins } from '../../resource/overwrite.js';
+import { overwrite } from '../../resource/overwrite.js';
 import { editField, type FieldEdit } from '../../resource/paths/edit-field.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
@@ -58,7 +59,7 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
     const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.crdAware}`, () =>
       rulesFor(build, resource, config),
     );
-    return [resource, new Referrer(resource, index, set).follow(rules, build.twins)] as const;
+    return [resource, new Referrer(resource, index, set).follow(rules, build.sharedLabels)] as const;
   });
   for (const [resource, doc] of revised) set.update(resource, doc, { step: 'reference', place: NOWHERE });
 }
@@ -84,15 +85,15 @@ class Referrer {
       .map(textOf);
   }
 
-  follow({ standard, custom }: Rules, twins: Twins): MapNode {
+  follow({ standard, custom }: Rules, sharedLabels: SharedLabels): MapNode {
     let { doc } = this.resource;
     const each = (field: FieldSpec, edit: (node: Node) => Node): void => {
       const editAll: FieldEdit = (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node));
-      doc = editField(doc, field, false, twins.reaching(editAll));
+      doc = editField(doc, field, false, sharedLabels.reaching(editAll));
     };
     for (const reference of custom) each(reference.field, (node) => this.#followCustom(node, reference));
     for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
-    return twins.settle(doc);
+    return sharedLabels.settle(doc);
   }
 
   #followStandard(node: Node, { field, targets }: Rule): Node {

@@ -108,7 +108,7 @@ export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, c
     const { source, offset } = value ?? node;
     return new Scalar(text, value?.type ?? 'string', node.style, source, offset, 'typed');
   };
-  const fill = (node: Node): Node => (node.kind === 'scalar' ? build.twins.write(node, fillScalar) : node);
+  const fill = (node: Node): Node => (node.kind === 'scalar' ? build.sharedLabels.write(node, fillScalar) : node);
   const fillField = (node: Node | undefined): Node | undefined => {
     const wrong =
       node?.kind === 'list'
@@ -123,7 +123,7 @@ export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, c
   };
   for (const resource of set) {
     const specs = (resource.crdAware ? withRollouts(config) : config).varReference;
-    const doc = build.twins.settle(editFields(resource.doc, resource.id, specs, false, fillField));
+    const doc = build.sharedLabels.settle(editFields(resource.doc, resource.id, specs, false, fillField));
     set.update(resource, doc, { step: 'vars', place: NOWHERE });
   }
   for (const name of unused) {

@@ -3,8 +3,8 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { asYaml11, datesAsText, datesAsTimestamps } from '../../quirks/retype.js';
+import { SharedLabels } from '../../quirks/shared-labels.js';
 import { strategicMerge } from '../../resource/merge/strategic-merge.js';
-import { Twins } from '../../resource/overwrite.js';
 import { decodeText } from '../../yaml/decode.js';
 import { type MapNode, mapNode, mapScalars, Scalar } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
@@ -94,7 +94,7 @@ function mergeValues({ build }: Scope, weaker: MapNode, stronger: MapNode): MapN
     );
   const merged = strategicMerge(unquoted(weaker), unquoted(stronger), {
     shapeOf: (type) => build.catalog.shapeOf(type, false),
-    twins: new Twins(),
+    sharedLabels: new SharedLabels(),
     warn: (code, message, place, hint) => build.warn({ code, message, place, hint }),
   });
   return merged ?? mapNode();

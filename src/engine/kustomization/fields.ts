@@ -4,6 +4,7 @@ import { didYouMean } from '../../diagnostics/suggest.js';
 import { truthOf } from '../../quirks/typing.js';
 import { canonicalText } from '../../yaml/scalars.js';
 import { isNull, type MapNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
+import { findName } from './field-names.js';
 
 /** What to do about a field that is not known: kustomize refuses it in some files and passes over it in others. */
 export type OnUnknown = (error: KustardError, isMisspelt: boolean) => void;
@@ -31,7 +32,7 @@ export class Fields<Name extends string = string> {
     const map = node.kind === 'map' ? node : mapNode([], node);
     this.node = map;
     for (const key of map.keys) {
-      const name = known.includes(key as Name) ? key : known.find((other) => other.toLowerCase() === key.toLowerCase());
+      const name = findName(known, key);
       if (name === undefined) {
         const shown = /^[\w.-]{1,60}$/.test(key) ? `the field ${key}` : 'this field';
         const near = didYouMean(key, known);

@@ -3,7 +3,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import { type Place, showPlace } from '../../diagnostics/place.js';
 import type { Warning } from '../../diagnostics/warning.js';
 import { Catalog } from '../../kubernetes/merging/catalog.js';
-import { Twins } from '../../resource/overwrite.js';
+import { SharedLabels } from '../../quirks/shared-labels.js';
 import { weigh } from '../../resource/weight.js';
 import { overLimit } from '../../settings/limits.js';
 import { type Limits, type OperatorSettings, operatorSettings } from '../../settings/table.js';
@@ -17,7 +17,7 @@ const WORK_PER_OUTPUT = 2;
 export class BuildContext {
   readonly operator: OperatorSettings;
   readonly catalog = new Catalog();
-  readonly twins = new Twins();
+  readonly sharedLabels = new SharedLabels();
   readonly warnings: Warning[] = [];
   /** Values that do not fit their field's type, each with the error to give if it is still there at the end. */
   readonly misfits = new Map<Scalar, { readonly field: Scalar; readonly error: KustardError }>();

@@ -40,7 +40,7 @@ export function externalTransformer(scope: Scope, config: Resource, isValidator 
   const program = programOf(scope, config);
   return async (set) => {
     const sent = [...set];
-    const trip = { compat: scope.settings.compat, twins: scope.build.twins };
+    const trip = { compat: scope.settings.compat, sharedLabels: scope.build.sharedLabels };
     const docs = sent.map(({ doc }) => throughJson(withStringPairs(doc, 'annotations'), trip));
     const returned = await program.run(sent.map(({ id }, index) => ({ id, doc: docs[index] as MapNode })));
     if (!returned && isValidator) return;

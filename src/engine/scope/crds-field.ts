@@ -7,6 +7,7 @@ import {
 } from '../../kubernetes/fields/field-config.js';
 import { type FieldSpec, fieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { type MapNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import { field } from '../kustomization/field-names.js';
 
 const EXTENSIONS: Partial<Record<SpecList, string>> = {
   commonAnnotations: 'x-kubernetes-annotation',
@@ -15,11 +16,6 @@ const EXTENSIONS: Partial<Record<SpecList, string>> = {
 };
 
 const MOST_PROPERTIES = 100_000;
-
-function field(node: Node | undefined, name: string): Node | undefined {
-  if (node?.kind !== 'map') return undefined;
-  return node.values[node.keys.findIndex((key) => key.toLowerCase() === name)];
-}
 
 function propertiesOf(definitions: MapNode, type: string): [string, Node][] {
   const properties = field(field(definitions.get(type), 'schema'), 'properties');

@@ -95,12 +95,12 @@ export function setImages(
       last = place;
       return next;
     };
-    const { twins } = scope.build;
+    const { sharedLabels } = scope.build;
     const editContainers = containerEditor(edit);
     for (const resource of set) {
       if (resource.id.kind === 'CustomResourceDefinition') continue;
       const edited = editContainers(resource.doc) as MapNode;
-      const doc = twins.settle(editFields(edited, resource.id, specs, false, twins.reaching(edit)));
+      const doc = sharedLabels.settle(editFields(edited, resource.id, specs, false, sharedLabels.reaching(edit)));
       set.update(resource, doc, { step: 'images', place: last ?? doc });
     }
     const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];

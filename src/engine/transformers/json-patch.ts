@@ -39,7 +39,7 @@ export function applyJsonPatch(
     });
     if (operations.some(replacesAnnotations)) target.forgetOrigin();
     target.keepsBrackets = false;
-    doc = throughJson(doc, { compat: settings.compat, twins: build.twins });
+    doc = throughJson(doc, { compat: settings.compat, sharedLabels: build.sharedLabels });
     set.update(target, withStringPairs(doc, 'annotations'), { step: 'patch', place });
   }
 }

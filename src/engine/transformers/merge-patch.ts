@@ -68,7 +68,7 @@ function mergeContext({ build, settings }: Scope, target: Resource): MergeContex
   return {
     shapeOf: (type) => build.catalog.shapeOf(type, settings['crd-aware']),
     keepsBrackets: target.keepsBrackets,
-    twins: build.twins,
+    sharedLabels: build.sharedLabels,
     warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
     onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,
   };

@@ -75,8 +75,10 @@ export function namespaceWriter(
       ? doc
       : editField(doc, OWN_NAMESPACE, true, write);
     const bound = isBinding(id.kind) ? withSubjects(placed) : placed;
-    const { twins } = scope.build;
-    return twins.settle(editFields(bound, id, apiVersion === 'v1' ? others : outsideCore, true, twins.reaching(write)));
+    const { sharedLabels } = scope.build;
+    return sharedLabels.settle(
+      editFields(bound, id, apiVersion === 'v1' ? others : outsideCore, true, sharedLabels.reaching(write)),
+    );
   };
 }
 

@@ -34,14 +34,14 @@ export function addPairs(
   specs: readonly FieldSpec[],
   place: Place,
 ): Transform {
-  const { twins } = build;
+  const { sharedLabels } = build;
   const cause = { step: field, place };
   const size = pairs.reduce((sum, [key, value]) => sum + key.length + value.text.length, 0);
   return (set) => {
     if (pairs.length === 0) return;
     const shared = pairs.map(([key, { text, style, source, offset }]) => {
       const value = new Scalar(text, 'string', style, source, offset, typingOfText(text));
-      return [key, specs.length > 1 ? twins.share(value, field) : value] as const;
+      return [key, specs.length > 1 ? sharedLabels.share(value, field) : value] as const;
     });
     const whole = mapNode(shared, place);
     const add: FieldEdit = (node) => {
@@ -53,14 +53,14 @@ export function addPairs(
         const old = map.get(key);
         // In kustomize, the places that get the value anew take the quotes of the last one that had it.
         if (old?.kind === 'scalar')
-          twins.write(value, () => (old.typing === 'quoted' ? withTyping(value, 'quoted') : value));
+          sharedLabels.write(value, () => (old.typing === 'quoted' ? withTyping(value, 'quoted') : value));
         const write = (current: Node): Scalar => overwrite(current, value.text, value);
-        return map.set(key, !old ? value : old.kind === 'scalar' ? twins.write(old, write) : write(old));
+        return map.set(key, !old ? value : old.kind === 'scalar' ? sharedLabels.write(old, write) : write(old));
       }, node);
     };
     for (const resource of set) {
       const doc = field === 'annotations' ? resource.docWithAnnotations : resource.doc;
-      set.update(resource, twins.settle(editFields(doc, resource.id, specs, true, add)), cause);
+      set.update(resource, sharedLabels.settle(editFields(doc, resource.id, specs, true, add)), cause);
     }
   };
 }

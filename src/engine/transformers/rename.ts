@@ -20,7 +20,7 @@ function keepsName({ group, kind }: Gvk): boolean {
 
 /** `namePrefix` and `nameSuffix`. */
 export function addAffix(
-  { build: { twins } }: Scope,
+  { build: { sharedLabels } }: Scope,
   side: 'prefixes' | 'suffixes',
   affix: Scalar,
   specs: readonly FieldSpec[],
@@ -47,7 +47,11 @@ export function addAffix(
         }
         const field = isName && resource.nameField === 'generateName' ? GENERATE_NAME : spec;
         if (fitsGvk(resource.id, spec))
-          set.update(resource, twins.settle(editField(resource.doc, field, true, twins.reaching(extend))), cause);
+          set.update(
+            resource,
+            sharedLabels.settle(editField(resource.doc, field, true, sharedLabels.reaching(extend))),
+            cause,
+          );
       }
     }
   };

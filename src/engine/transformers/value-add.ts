@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { splitPath } from '../../kubernetes/fields/split-path.js';
-import { overwrite, type Twins } from '../../resource/overwrite.js';
+import type { SharedLabels } from '../../quirks/shared-labels.js';
+import { overwrite } from '../../resource/overwrite.js';
 import { editMatches } from '../../resource/paths/edit-matches.js';
 import { resolvePlain } from '../../yaml/scalars.js';
 import { type MapNode, mapNode, Scalar, stringNode } from '../../yaml/tree.js';
@@ -26,7 +27,7 @@ function insertIntoPath(path: string, position: number, part: string): string {
   return posix.join(path.startsWith('/') ? '/' : '', ...parts);
 }
 
-function writeValue(doc: MapNode, target: Target, value: Scalar, twins: Twins): MapNode {
+function writeValue(doc: MapNode, target: Target, value: Scalar, sharedLabels: SharedLabels): MapNode {
   const position = target.integer('filePathPosition');
   const refuse = (cause: string): never => {
     throw new KustardError(`cannot write ${target.text('fieldPath')}: ${cause}`, target.node);
@@ -43,9 +44,9 @@ function writeValue(doc: MapNode, target: Target, value: Scalar, twins: Twins): 
     place: value,
     refuse,
     belowScalar: () => refuse('a single value is in the way'),
-    write: (node) => twins.write(singleValue(node, 'the value'), write),
+    write: (node) => sharedLabels.write(singleValue(node, 'the value'), write),
   });
-  return twins.settle(root as MapNode);
+  return sharedLabels.settle(root as MapNode);
 }
 
 /** kustomize's ValueAddTransformer. Without a value, it writes the name of the kustomization's folder. */
@@ -70,7 +71,7 @@ export function addValue(scope: Scope, fields: Fields<(typeof VALUE_FIELDS)[numb
         const doc =
           path === 'metadata/namespace'
             ? toNamespace(resource)
-            : writeValue(resource.doc, target, value, scope.build.twins);
+            : writeValue(resource.doc, target, value, scope.build.sharedLabels);
         set.update(resource, doc, { step: 'value', place: target.node });
       }
     }

@@ -1,12 +1,12 @@
 import type { Place } from '../../diagnostics/place.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
+import type { SharedLabels } from '../../quirks/shared-labels.js';
 import type { Node } from '../../yaml/tree.js';
-import type { Twins } from '../overwrite.js';
 
 export interface MergeContext {
   /** The shape of a type, given as `apps/v1 Deployment`. */
   readonly shapeOf: (type: string) => Shape | undefined;
-  readonly twins: Twins;
+  readonly sharedLabels: SharedLabels;
   readonly keepsBrackets?: boolean;
   readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
   /** Told of each list that a patch merges into rather than replaces. */

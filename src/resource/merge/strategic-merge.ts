@@ -43,8 +43,8 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
 
   function mergeScalar(value: Scalar | undefined, change: Scalar | undefined): Scalar {
     if (!value) return settled(change as Scalar);
-    if (change) return context.twins.write(value, (current) => overwritten(current, change));
-    return settled(value) === value ? value : context.twins.write(value, settled);
+    if (change) return context.sharedLabels.write(value, (current) => overwritten(current, change));
+    return settled(value) === value ? value : context.sharedLabels.write(value, settled);
   }
 
   function tidyField(value: Node, key: string, parent: Shape | undefined): Node | undefined {
@@ -79,7 +79,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
         warnOfStrayDirective(itemsOf(after).find(isListDirective), context);
       return merge(before, after, inner, key);
     };
-    // In kustomize's order, which decides the write that twins keep.
+    // In kustomize's order, which decides the write that sharedLabels keep.
     const sorted = changes.entries().sort(([a], [b]) => compareText(a, b));
     const patched = new Map(sorted.map(([key, node]) => [key, patchField(key, node)]));
     const keys: string[] = [];
@@ -108,7 +108,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     return doc;
   }
   const merged = merge(doc, patch, undefined, '') as MapNode | undefined;
-  return merged && context.twins.settle(merged);
+  return merged && context.sharedLabels.settle(merged);
 }
 
 function isBlank(node: Node): boolean {

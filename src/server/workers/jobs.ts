@@ -27,8 +27,7 @@ const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) 
     return { reply: manifestResponse(result, call.operator, messageLimit), facts: factsOf(result) };
   },
   async render(call) {
-    // The trace shows where a Secret's values were copied to.
-    const result = await generate({ ...call, trace: true });
+    const result = await generate(call);
     return { reply: previewBody(result, call.operator), facts: factsOf(result) };
   },
   async match(call, { discovery }) {

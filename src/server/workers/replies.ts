@@ -1,6 +1,6 @@
 import { locate } from '../../diagnostics/place.js';
 import type { BuildResult } from '../../engine/interfaces/request.js';
-import { Secrets } from '../../report/secrets.js';
+import { hide } from '../../secrets/mask.js';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
 import { writeJson } from '../../yaml/json.js';
@@ -39,17 +39,11 @@ export function manifestResponse(
 
 /** The body of a preview. It is joined as text, so that large integers stay exact. */
 export function previewBody({ objects, warnings }: BuildResult, limits: Limits): Uint8Array<ArrayBuffer> {
-  const secrets = new Secrets(objects);
   const masked = asJson(
-    objects.map(({ doc }) => secrets.hide(doc)),
+    objects.map(({ doc }) => hide(doc)),
     limits,
   );
-  const told = warnings.map(({ code, message, place, hint }) => ({
-    code,
-    message: secrets.hideIn(message),
-    ...locate(place),
-    hint: hint && secrets.hideIn(hint),
-  }));
+  const told = warnings.map(({ code, message, place, hint }) => ({ code, message, ...locate(place), hint }));
   const body = `{"objects":[${masked.map(({ text }) => text).join(',')}],"warnings":${JSON.stringify(told)}}\n`;
   return new TextEncoder().encode(body) as Uint8Array<ArrayBuffer>;
 }

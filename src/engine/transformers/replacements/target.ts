@@ -90,7 +90,7 @@ class FieldWrite {
     if (replacesWhole) return options.delimiter ? this.#refuse('a delimiter needs text, not a map or a list') : value;
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
     const source = value.kind === 'scalar' ? value : stringNode('', value);
-    return build.twins.write(old as Scalar | undefined, (was) => this.#copy(source, was, above));
+    return build.sharedLabels.write(old as Scalar | undefined, (was) => this.#copy(source, was, above));
   }
 
   #copy(source: Scalar, was: Scalar | undefined, above: readonly Node[]): Scalar {
@@ -141,9 +141,9 @@ export function writeField(
 ): MapNode {
   const written = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
   // A copy of a twin is a value of its own.
-  const own = mapScalars(written, (scalar) => scope.build.twins.detach(scalar));
+  const own = mapScalars(written, (scalar) => scope.build.sharedLabels.detach(scalar));
   const isAllAnnotations = path.parts.join('/') === 'metadata/annotations';
   const doc = isAllAnnotations ? target.docWithAnnotations : target.doc;
   if (isAllAnnotations && value !== nodeAt(doc, ...path.parts)) loseBuildAnnotations(scope.build, target, path.place);
-  return scope.build.twins.settle(new FieldWrite(scope, target, path, options, own).apply(doc));
+  return scope.build.sharedLabels.settle(new FieldWrite(scope, target, path, options, own).apply(doc));
 }

@@ -1,0 +1,75 @@
+/** Marks values as secret where they enter a build. From there the mark goes with every copy. */
+import type { Secrecy } from '../diagnostics/place.js';
+import { isNull, type MapNode, mapScalars, type Node, type Scalar, scalarsIn, textOf } from '../yaml/tree.js';
+
+/** All else in a Secret is secret: a misspelt field or a key that lost its indent holds a password all the same. */
+const OPEN_FIELDS = new Set(['apiVersion', 'kind', 'type', 'immutable']);
+const OPEN_METADATA = new Set(['name', 'generateName', 'namespace', 'labels', 'finalizers', 'ownerReferences']);
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+const DATA_KEY = /^[\w.-]+$/;
+
+function marked(scalar: Scalar, secret: Secrecy = 'value'): Scalar {
+  return scalar.secret ? scalar : scalar.with({ secret });
+}
+
+/** A tree with every value secret. A key that is no word, or has no value, may be a value that lost its quotes. */
+export function allSecret<T extends Node>(node: T, key?: string | number): T {
+  if (node.kind !== 'scalar') return node.map(allSecret) as T;
+  return marked(node, typeof key === 'string' && (isNull(node) || !DATA_KEY.test(key)) ? 'entry' : 'value') as T;
+}
+
+function secretField(value: Node, key: string): Node {
+  if (key === 'metadata' && value.kind === 'map') return value.map(secretMetadata);
+  if (value.kind !== 'scalar') return allSecret(value);
+  return OPEN_FIELDS.has(key) || (isNull(value) && /data$/i.test(key)) ? value : allSecret(value, key);
+}
+
+function secretMetadata(value: Node, key: string): Node {
+  if (key !== 'annotations' || value.kind !== 'map') {
+    return OPEN_METADATA.has(key) || key === 'creationTimestamp' ? value : allSecret(value, key);
+  }
+  return value.map((text, name) => (name === LAST_APPLIED ? allSecret(text) : text));
+}
+
+export function isSecretKind(doc: MapNode): boolean {
+  const kind = textOf(doc.get('kind'));
+  return kind.length === 6 && kind.toLowerCase() === 'secret';
+}
+
+/** An object with its contents marked, if it is a Secret. Argo CD also applies the `items` of any object. */
+export function withSecretsMarked(doc: MapNode, isSecret = isSecretKind(doc)): MapNode {
+  if (isSecret) return doc.map(secretField);
+  const items = doc.get('items');
+  if (items?.kind !== 'list') return doc;
+  return doc.set(
+    'items',
+    items.map((item) => (item.kind === 'map' ? withSecretsMarked(item) : item)),
+  );
+}
+
+/** A document as it was read, with its Secrets marked, and each alias of their values too. */
+export function withSecretsAndAliasesMarked(doc: MapNode): MapNode {
+  const direct = withSecretsMarked(doc);
+  if (direct === doc) return doc;
+  const offsets = new Set(secretsIn(direct).flatMap(({ source, offset, text }) => (source && text ? offset : [])));
+  return mapScalars(direct, (scalar) => (offsets.has(scalar.offset) ? marked(scalar) : scalar));
+}
+
+function secretsIn(node: Node): Scalar[] {
+  return scalarsIn(node).filter(({ secret }) => secret);
+}
+
+/** Each line of the secret values in some trees, also as base64 gives it and as it gives base64. */
+export function secretTexts(nodes: readonly Node[]): string[] {
+  const texts = nodes.flatMap(secretsIn).flatMap(({ text }) => {
+    const decoded = /^[A-Za-z\d+/\s]+={0,2}\s*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
+    return [text, Buffer.from(text).toString('base64'), decoded.includes('\ufffd') ? '' : decoded];
+  });
+  return [...new Set(texts.flatMap((text) => text.split('\n').map((line) => line.trim())))].filter(Boolean);
+}
+
+/** For what a program printed, where no copy can be followed: a value that holds one of these texts is secret. */
+export function markContaining<T extends Node>(node: T, texts: readonly string[]): T {
+  if (texts.length === 0) return node;
+  return mapScalars(node, (scalar) => (texts.some((text) => scalar.text.includes(text)) ? marked(scalar) : scalar));
+}
