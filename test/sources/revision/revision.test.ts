@@ -1,12 +1,14 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { folderAtRevision } from '../../../src/sources/revision/revision.js';
+import { diskAtRevision } from '../../../src/sources/revision/tree.js';
+import { wholeDisk } from '../../../src/sources/trees/disk.js';
 import { repository } from '../../support/git-server.js';
 import { hostOptions, refusal, testFolder, textIn, writeTree } from '../../support/host.js';
 
 describe('a folder at a revision', () => {
-  it('is copied out without a change to the working tree or the index', async () => {
+  it('is read without a change to the working tree or the index', async () => {
     const repo = repository(testFolder(), {
       'apps/shop/a.yaml': 'old',
       'base/b.yaml': 'base',
@@ -33,6 +35,54 @@ describe('a folder at a revision', () => {
     repo.git('rm', '-r', 'gone');
     const old = await folderAtRevision(join(repo.folder, 'gone'), 'main', hostOptions({ tempDir: testFolder() }));
     expect([textIn(old, 'a.yaml'), textIn(old, '../lib/b.yaml')]).toEqual(['old', 'pinned']);
+  });
+
+  const open = (folder, revision) => folderAtRevision(folder, revision, hostOptions({ tempDir: testFolder() }));
+
+  it('knows what changed since, also where git is told not to look', async () => {
+    const names = ['same', 'touched', 'edited', 'removed', 'assumed', 'sparse', 'ü *'];
+    const repo = repository(testFolder(), {
+      ...Object.fromEntries(names.map((name) => [name, 'old'])),
+      '.gitignore': 'ignored',
+    });
+    repo.git('update-index', '--assume-unchanged', 'assumed');
+    repo.git('update-index', '--skip-worktree', 'sparse');
+    writeTree(repo.folder, { edited: 'new', assumed: 'new', 'ü *': 'new', ignored: '', 'added/deep/a': '' });
+    for (const name of ['removed', 'sparse']) rmSync(join(repo.folder, name));
+    utimesSync(join(repo.folder, 'touched'), 1, 1);
+    const old = await open(repo.folder, 'HEAD');
+    expect([...old.contents.changed].sort()).toEqual([
+      'added',
+      'assumed',
+      'edited',
+      'ignored',
+      'removed',
+      'sparse',
+      'ü *',
+    ]);
+    expect(names.map((name) => textIn(old, name))).toEqual(names.map(() => 'old'));
+    expect([textIn(old, 'ignored'), textIn(old, 'added')]).toEqual(['missing', 'missing']);
+    expect(readFileSync(join(await old.files.onDisk(), 'edited'), 'utf8')).toBe('old');
+  });
+
+  it('is the merge base if it ends in three dots', async () => {
+    const repo = repository(testFolder(), { a: 'fork' });
+    repo.commit({ a: 'main' });
+    repo.git('checkout', '-b', 'topic', repo.first);
+    repo.commit({ a: 'topic' });
+    for (const revision of ['main...', 'main...HEAD'])
+      expect(textIn(await open(repo.folder, revision), 'a')).toBe('fork');
+    expect(await refusal(open(repo.folder, 'nope...'))).toContain('shallow clone');
+  });
+
+  it('can stand in for the working tree on a whole disk', async () => {
+    const around = testFolder({ beside: 'outside', alias: { link: 'repo' } });
+    const repo = repository(join(around, 'repo'), { a: 'old', link: { link: 'a' } });
+    writeTree(repo.folder, { a: 'new' });
+    const files = diskAtRevision(wholeDisk(around), (await open(repo.folder, 'HEAD')).contents);
+    const texts = ['repo/link', 'alias/a', 'beside'].map((name) => textIn({ files, path: around }, name));
+    expect(texts).toEqual(['old', 'old', 'outside']);
+    expect(readFileSync(join(await files.onDisk(), around, 'repo/link'), 'utf8')).toBe('old');
   });
 
   it('needs a repository and a revision', async () => {
