@@ -1,5 +1,5 @@
 # What the chart renders. Only `manifests` can be installed. A chart cannot edit Argo CD's Deployment, so
-# `helm template` can print the sidecar instead:
+# `helm template` can print what the repo-server needs instead:
 #   argo-cd-values  values for the official argo-cd chart
 #   patch           a strategic merge patch for Argo CD's plain manifests
 output: manifests
@@ -13,15 +13,23 @@ image:
   digest: ""
   pullPolicy: IfNotPresent
 
-# Any of kustard's settings, by its flag's name, for the sidecar and the preview service. For example:
-#   discovery: marked         # or requested, all, "off" (in quotes, or YAML reads it as false)
+# Any of kustard's settings, by its flag's name, for every way of running. For example:
+#   discovery: "off"          # only Applications that name the plugin use it. Unquoted, YAML reads it as false
 #   enable-helm: true
 #   allowed-remotes: [github.com/acme/*]
 #   max-file-size: 64Mi
 #   git-credentials: true     # also shares the repo-server's askpass socket with the sidecar
 settings: {}
 
-# For the sidecar and the preview service. It meets the restricted pod security level.
+# Makes the repo-server send less to every plugin: no .git, larger chunks, and only the folder that an Application's
+# manifest-generate-paths annotation leads to. Recommended for large repositories, with discovery "off".
+smallUploads: false
+
+# For each Argo CD project, a Secret of yours with its SOPS keys. The preview service never gets them. For example:
+#   payments: payments-sops-keys
+sopsKeys: {}
+
+# For all of kustard's containers. It meets the restricted pod security level.
 securityContext:
   runAsNonRoot: true
   runAsUser: 999
@@ -35,6 +43,7 @@ securityContext:
 sidecar:
   # serve: kustard is the server and stays warm.
   # stock: Argo CD's argocd-cmp-server starts kustard for each step. It has no metrics.
+  # none: no sidecar, for kustard in kustomize's place alone.
   mode: serve
   # The CPU limit sets the number of workers.
   resources:
@@ -47,6 +56,21 @@ sidecar:
   env: []
   volumeMounts: []
   volumes: []
+
+# kustard in kustomize's place: an init container copies it into the repo-server.
+inPlace:
+  # none: not installed.
+  # named: for Applications with `kustomize: {version: kustard}`.
+  # all: for every kustomize Application, but those with `kustomize: {version: native}`.
+  mode: none
+  # The init container's. Builds count towards the repo-server's own.
+  resources:
+    requests:
+      cpu: 100m
+      memory: 128Mi
+    limits:
+      cpu: "1"
+      memory: 512Mi
 
 metrics:
   # The labels of the repo-server's pods.

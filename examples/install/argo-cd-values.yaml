@@ -24,6 +24,12 @@ repoServer:
               name: argocd-cmd-params-cm
               key: reposerver.grpc.max.size
               optional: true
+        - name: KUSTARD_DISCOVERY
+          valueFrom:
+            configMapKeyRef:
+              name: argocd-cmd-params-cm
+              key: kustard.discovery
+              optional: true
       ports:
         - name: kustard-http
           containerPort: 8086

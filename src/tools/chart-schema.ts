@@ -4,6 +4,7 @@ import { APP_SETTINGS, OPERATOR_SETTINGS, type SettingDefinition } from '../sett
 
 const count = z.int().min(0);
 const labels = z.record(z.string(), z.string());
+const objectName = z.string().regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/);
 const object = z.looseObject({});
 const objects = z.array(object);
 const container = { resources: object, env: objects, volumeMounts: objects, volumes: objects };
@@ -30,6 +31,7 @@ function settingSchema(setting: SettingDefinition): z.ZodType {
 const IN_A_POD: Readonly<Record<string, z.ZodType>> = {
   'http-host': z.enum(['0.0.0.0', '::']),
   'plugin-sockets': z.literal(true),
+  'sops-keys': z.string().regex(/^(\/.+)?$/),
   'cache-dir': z
     .string()
     .regex(/^\//)
@@ -51,8 +53,12 @@ const values = z.strictObject({
     pullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
   }),
   settings: z.strictObject(Object.fromEntries(settings)),
+  // What 0.1.0 lacked is optional, because `helm upgrade --reuse-values` brings no new defaults.
+  smallUploads: z.boolean().optional(),
+  sopsKeys: z.record(objectName, objectName).optional(),
   securityContext: object,
-  sidecar: z.strictObject({ mode: z.enum(['serve', 'stock']), ...container }),
+  sidecar: z.strictObject({ mode: z.enum(['serve', 'stock', 'none']), ...container }),
+  inPlace: z.strictObject({ mode: z.enum(['none', 'named', 'all']), resources: object.optional() }).optional(),
   metrics: z.strictObject({
     podLabels: labels.meta({ minProperties: 1 }),
     podMonitor: z.strictObject({ enabled: z.boolean(), interval: z.string().regex(/^(\d+(ms|s|m|h))+$/), labels }),

@@ -85,3 +85,18 @@ lifecycle:
 app.kubernetes.io/name: kustard
 app.kubernetes.io/component: preview
 {{- end }}
+
+{{/* A container that should have settings waits for them: allowed-remotes must not be missed. */}}
+{{- define "kustard.settingsFrom" -}}
+envFrom:
+  - configMapRef:
+      name: kustard-settings
+      {{- if not .Values.settings }}
+      optional: true
+      {{- end }}
+{{- end }}
+
+{{/* Changes with the ConfigMaps, so that pods which carry it restart. */}}
+{{- define "kustard.checksum" -}}
+checksum/kustard: {{ print (include "kustard.variables" .) (include "kustard.plugin" .) | sha256sum | quote }}
+{{- end }}

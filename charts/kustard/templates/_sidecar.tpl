@@ -14,13 +14,7 @@ readinessProbe:
 {{- else }}
 {{ include "kustard.serving" . }}
 {{- end }}
-envFrom:
-  - configMapRef:
-      name: kustard-settings
-      {{- /* A sidecar that should have settings waits for them: allowed-remotes must not be missed. */}}
-      {{- if not .Values.settings }}
-      optional: true
-      {{- end }}
+{{ include "kustard.settingsFrom" . }}
 env:
   {{- include "kustard.env" . | nindent 2 }}
   - name: ARGOCD_GRPC_MAX_SIZE_MB
@@ -29,6 +23,16 @@ env:
         name: argocd-cmd-params-cm
         key: reposerver.grpc.max.size
         optional: true
+  {{- /* The stock server's discovery is in its plugin.yaml too, so only the chart's setting may change it. */}}
+  {{- if not $stock }}
+  - name: KUSTARD_DISCOVERY
+    valueFrom:
+      configMapKeyRef:
+        name: argocd-cmd-params-cm
+        key: kustard.discovery
+        optional: true
+  {{- end }}
+  {{- include "kustard.keysEnv" . | nindent 2 }}
   {{- with $sidecar.env }}
   {{- toYaml . | nindent 2 }}
   {{- end }}
@@ -55,6 +59,7 @@ volumeMounts:
   {{- if get .Values.settings "git-credentials" }}
   {{- include "kustard.askpassMount" . | nindent 2 }}
   {{- end }}
+  {{- include "kustard.keysMounts" . | nindent 2 }}
   {{- with $sidecar.volumeMounts }}
   {{- toYaml . | nindent 2 }}
   {{- end }}
@@ -82,18 +87,4 @@ volumeMounts:
 {{- define "kustard.askpassMount" -}}
 - name: kustard-askpass
   mountPath: /var/run/askpass
-{{- end }}
-
-{{/* What the repo-server's own container gains: its askpass socket moves to where the sidecar can see it. */}}
-{{- define "kustard.askpass" -}}
-env:
-  - name: ARGOCD_ASK_PASS_SOCK
-    value: /var/run/askpass/askpass.sock
-volumeMounts:
-  {{- include "kustard.askpassMount" . | nindent 2 }}
-{{- end }}
-
-{{/* Changes with the ConfigMaps, so that pods which carry it restart. */}}
-{{- define "kustard.checksum" -}}
-checksum/kustard: {{ print (include "kustard.variables" .) (include "kustard.plugin" .) | sha256sum | quote }}
 {{- end }}

@@ -1,6 +1,6 @@
 {{- $metrics := .Values.metrics }}
-{{- if and (eq .Values.sidecar.mode "stock") (or $metrics.podMonitor.enabled $metrics.alerts.enabled $metrics.networkPolicy.enabled) }}
-{{- fail "The stock server has no metrics. Set sidecar.mode to serve, or turn off what is enabled under metrics." }}
+{{- if and (ne .Values.sidecar.mode "serve") (or $metrics.podMonitor.enabled $metrics.alerts.enabled $metrics.networkPolicy.enabled) }}
+{{- fail "There are no metrics without kustard serve. Set sidecar.mode to serve, or turn off what is enabled under metrics." }}
 {{- end }}
 {{- if eq .Values.output "manifests" }}
 {{- if $metrics.podMonitor.enabled }}
