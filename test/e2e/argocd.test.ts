@@ -1,13 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { parse, stringify } from 'yaml';
-import { below, configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
+import { asParameters, below, configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { installed, testFolder } from '../support/host.js';
-import { ARGOCD_BIN, PLUGIN_YAML, startRepoServer, startStockServer } from '../support/repo-server.js';
+import { ARGOCD_BIN, startRepoServer, startStockServer } from '../support/repo-server.js';
 import { eventually, startSidecar } from '../support/sidecar.js';
 
 if (!ARGOCD_BIN) console.warn('ARGOCD_BIN is not set: the tests with a real repo-server are skipped');
@@ -76,15 +75,6 @@ const NATIVE_OPTIONS = {
   components: { components: ['../extra', '../absent'], ignoreMissingComponents: true },
 };
 
-function asParameters(options) {
-  return Object.entries(options).map(([name, value]) => {
-    if (name === 'replicas') return { name, map: Object.fromEntries(value.map((it) => [it.name, `${it.count}`])) };
-    if (name === 'patches') return { name, array: value.map((patch) => stringify(patch)) };
-    if (Array.isArray(value)) return { name, array: value };
-    return typeof value === 'object' ? { name, map: value } : { name, string: `${value}` };
-  });
-}
-
 describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', () => {
   let [home, repoURL, argo] = [];
   const generate = (path, rest = {}) => argo.generate({ repoURL, path, ...rest });
@@ -103,10 +93,7 @@ describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', ()
 
   const serve = (env = {}) => startSidecar(env, { home });
   async function stock(env = {}) {
-    const plugin = parse(readFileSync(PLUGIN_YAML, 'utf8'));
-    if (env.KUSTARD_DISCOVERY === 'off') delete plugin.spec.discover;
-    if (env.KUSTARD_GIT_CREDENTIALS) plugin.spec.provideGitCreds = true;
-    const server = await startStockServer(join(home, 'plugins'), { env, pluginYaml: stringify(plugin) });
+    const server = await startStockServer(join(home, 'plugins'), { env });
     return { stop: () => server.stop().then(() => rmSync(join(home, 'plugins', 'kustard.sock'))) };
   }
   function running(start, env) {

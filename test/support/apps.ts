@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { stringify } from 'yaml';
 import { archiveOf } from './archive.js';
 import { streamOf } from './plugin-client.js';
 
@@ -17,6 +18,16 @@ export function smallApp(name = 'one', more = ''): Record<string, string> {
 
 export function below(folder: string, files) {
   return Object.fromEntries(Object.entries(files).map(([path, content]) => [`${folder}/${path}`, content]));
+}
+
+/** The options of `spec.source.kustomize` as the plugin's parameters. */
+export function asParameters(options) {
+  return Object.entries(options).map(([name, value]) => {
+    if (name === 'replicas') return { name, map: Object.fromEntries(value.map((it) => [it.name, `${it.count}`])) };
+    if (name === 'patches') return { name, array: value.map((patch) => stringify(patch)) };
+    if (Array.isArray(value)) return { name, array: value };
+    return typeof value === 'object' ? { name, map: value } : { name, string: `${value}` };
+  });
 }
 
 export const namesOf = (objects) => objects.map(({ metadata }) => metadata.name);

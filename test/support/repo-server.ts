@@ -5,6 +5,7 @@ import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Client, credentials, Metadata } from '@grpc/grpc-js';
+import { parse, stringify } from 'yaml';
 import { linkSelfContained } from '../../src/tools/self-contained.js';
 import { writeTree } from './host.js';
 import { messages, requestOf, type Source } from './repo-server-protocol.js';
@@ -64,6 +65,14 @@ export async function startRole(role: string, { args = [], env = {}, programs = 
   return { child, stop, log: () => log };
 }
 
+/** The repository's plugin.yaml, changed as the chart changes it for these settings. */
+function pluginYamlFor(env: Record<string, string>): string {
+  const plugin = parse(readFileSync(PLUGIN_YAML, 'utf8'));
+  if (env.KUSTARD_DISCOVERY === 'off') delete plugin.spec.discover;
+  if (env.KUSTARD_GIT_CREDENTIALS) plugin.spec.provideGitCreds = true;
+  return stringify(plugin);
+}
+
 /** The stock argocd-cmp-server, with this checkout's bundle as `kustard`. */
 export function startStockServer(socketDir: string, { env = {}, pluginYaml = '', name = 'kustard' } = {}) {
   mkdirSync(socketDir, { recursive: true });
@@ -71,7 +80,7 @@ export function startStockServer(socketDir: string, { env = {}, pluginYaml = '',
     args: ['--config-dir-path', '.'],
     env: { ARGOCD_PLUGINSOCKFILEPATH: socketDir, ...env },
     programs: { kustard: `exec "${process.execPath}" "${KUSTARD}" "$@"` },
-    files: { 'plugin.yaml': pluginYaml || readFileSync(PLUGIN_YAML, 'utf8') },
+    files: { 'plugin.yaml': pluginYaml || pluginYamlFor(env) },
     isReady: () => existsSync(join(socketDir, `${name}.sock`)),
   });
 }
@@ -138,7 +147,8 @@ export async function startRepoServer(
     /** `sourceType` is Plugin, or Kustomize for an app that Argo CD rendered itself. */
     async generate(source: Source, deadlineMs?: number) {
       const { manifests, sourceType } = await call('GenerateManifest', source, deadlineMs);
-      return { sourceType, objects: manifests.map((text) => JSON.parse(text)), manifests };
+      const received = performance.now();
+      return { sourceType, objects: manifests.map((text) => JSON.parse(text)), manifests, received };
     },
     async announcements(source: Source) {
       return (await call('GetAppDetails', source)).plugin?.parameters;
