@@ -7,7 +7,7 @@ import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../setti
 import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
 import { imageOverride } from './images.js';
-import { KUSTOMIZE_OPTIONS, type OptionDefinition, type OptionName } from './options.js';
+import { KUSTOMIZE_OPTIONS, type OptionDefinition, type OptionName } from './source/options.js';
 
 /** A parameter as Argo CD's UI shows it. Its value is what holds while the Application does not set it. */
 export interface ParameterAnnouncement {

@@ -2,6 +2,7 @@ import type { FileTree } from '../engine/interfaces/files.js';
 import type { Host } from '../engine/interfaces/host.js';
 import type { ParseCache } from '../engine/interfaces/request.js';
 import type { AppSettings, OperatorSettings } from '../settings/table.js';
+import type { Parameter } from './source/source.js';
 import type { Environment } from './variables.js';
 
 /** One question from Argo CD about one application. */
@@ -10,6 +11,8 @@ export interface PluginCall {
   /** The application's folder in `files`. */
   readonly path: string;
   readonly env: Environment;
+  /** As an Application's file has them. Without these, they are read from `env`. */
+  readonly parameters?: readonly Parameter[] | undefined;
   readonly operator: OperatorSettings;
   /** From the sidecar's variables. Annotations override them. */
   readonly defaults: Partial<AppSettings>;

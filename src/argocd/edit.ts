@@ -6,11 +6,10 @@ import { looksRemote } from '../engine/interfaces/host.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { expandGlob, isGlob } from '../engine/load/glob.js';
 import { truthOf } from '../quirks/typing.js';
-import { readDocuments } from '../yaml/read.js';
 import { type MapNode, mapNode, type Node, scalarNode, stringNode, textOf } from '../yaml/tree.js';
 import { listField, mapField, withField, withListField, withoutField } from './fields.js';
 import { imageEntry } from './images.js';
-import type { KustomizeOptions, OptionName } from './options.js';
+import type { KustomizeOptions, OptionName } from './source/options.js';
 import { type Environment, expandBuildVariables } from './variables.js';
 
 interface App {
@@ -40,7 +39,7 @@ function placeOf(option: OptionName, text: string): Place {
 function setNames(kustomization: MapNode, options: KustomizeOptions): MapNode {
   return (['namePrefix', 'nameSuffix', 'namespace'] as const).reduce((edited, name) => {
     const value = options[name];
-    return value ? withField(edited, name, stringNode(value, placeOf(name, value))) : edited;
+    return value ? withField(edited, name, value) : edited;
   }, kustomization);
 }
 
@@ -56,14 +55,14 @@ function setImages(kustomization: MapNode, { images }: KustomizeOptions, { env }
   if (!images) return kustomization;
   const old = [...listField(kustomization, 'images'), ...listField(kustomization, 'imageTags')];
   const entryOf = (name: string): Node | undefined => old.find((entry) => nameOf(entry) === name);
-  const added = images.map((image) => imageEntry(expandBuildVariables(image, env), placeOf('images', image), entryOf));
+  const added = images.map((image) => imageEntry(expandBuildVariables(image.text, env), image, entryOf));
   return withListField(withoutField(kustomization, 'imageTags'), 'images', replaceByName(old, added));
 }
 
 function setReplicas(kustomization: MapNode, { replicas }: KustomizeOptions): MapNode {
   if (!replicas) return kustomization;
-  const added = [...replicas].map(([name, count]) => {
-    const place = placeOf('replicas', `${name}=${count}`);
+  const added = [...replicas].map(([name, place]) => {
+    const count = place.text;
     if (!/^[+-]?\d{1,15}$/.test(count)) throw new KustardError(`the count of ${name} must be a whole number`, place);
     const number = scalarNode({ text: String(Number(count)), type: 'int', place });
     return mapNode([['name', stringNode(name, place)]], place).set('count', number);
@@ -82,15 +81,15 @@ function addPairs(
   expand: (text: string) => string,
 ): MapNode {
   let pairs = mapField(holder, key, placeOf(option, ''));
-  for (const [name, text] of [...(options[option] ?? [])].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    const value = expand(text).replace(/^"(.*)"$/s, '$1');
+  for (const [name, given] of [...(options[option] ?? [])].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const value = expand(given.text).replace(/^"(.*)"$/s, '$1');
     const old = pairs.get(name);
     // An equal value is no conflict: the UI starts from the announced pairs and sends them all back.
     if (old && textOf(old) !== value && !options[FORCED_BY[option]]) {
       const hint = `Set the parameter ${FORCED_BY[option]} to "true" to overwrite it.`;
       throw new KustardError(`the parameter ${option} sets ${name}, which is already set here`, old, hint);
     }
-    pairs = pairs.set(name, stringNode(value, placeOf(option, `${name}=${text}`)));
+    pairs = pairs.set(name, stringNode(value, given));
   }
   return withField(holder, key, pairs);
 }
@@ -133,9 +132,7 @@ function addAnnotations(kustomization: MapNode, options: KustomizeOptions, { env
 
 function addPatches(kustomization: MapNode, { patches }: KustomizeOptions): MapNode {
   if (!patches) return kustomization;
-  const added = patches
-    .flatMap((text) => readDocuments(sourceOf('patches', text)))
-    .flatMap((document) => (document.kind === 'list' ? document.items : [document]));
+  const added = patches;
   const stray = added.find((entry) => !field(entry, 'patch') && !field(entry, 'path'));
   if (stray) {
     const hint = 'Write it as in a kustomization: {target: {kind: Deployment}, patch: "…"}';
@@ -149,9 +146,9 @@ function addComponents(kustomization: MapNode, options: KustomizeOptions, { file
   const exists = (entry: string): boolean => ['file', 'folder'].includes(files.find(posix.join(path, entry)).kind);
   const entries = [...listField(kustomization, 'components')];
   const listed = new Set(entries.map(textOf));
-  for (const pattern of options.components) {
+  for (const place of options.components) {
+    const pattern = place.text;
     if (options.ignoreMissingComponents && !exists(pattern)) continue;
-    const place = placeOf('components', pattern);
     const matches = isGlob(pattern) && !looksRemote(pattern) ? expandGlob(files, path, pattern, place) : [];
     // What matches nothing goes in as written, and the build says what is wrong with it.
     for (const component of matches.length ? matches : [pattern]) {

@@ -2,26 +2,32 @@
 
 import { KustardError } from '../diagnostics/error.js';
 import { build, check } from '../engine/build.js';
-import type { Helm, Host } from '../engine/interfaces/host.js';
-import type { BuildRequest, BuildResult } from '../engine/interfaces/request.js';
+import type { BuildResult } from '../engine/interfaces/request.js';
 import { readKustomizationFile } from '../engine/kustomization/locate.js';
 import type { PluginCall } from './call.js';
-import { applyOptions } from './edit.js';
-import type { KustomizeOptions } from './options.js';
-import { readParameters } from './parameters.js';
-import { substitutionVariables } from './variables.js';
+import { type Parameters, readParameters, sentParameters } from './parameters.js';
+import { renderPlainFolder } from './plain-folder.js';
+import { requestFor } from './request.js';
+import { detectedType } from './source/source.js';
 
 export { announce, type ParameterAnnouncement } from './announce.js';
 export type { PluginCall } from './call.js';
 export { type DiscoveryMode, matches } from './discovery.js';
 
 export async function generate(call: PluginCall): Promise<BuildResult> {
-  const result = await build(requestFor(call));
+  const { files, path } = call;
+  const parameters = parametersOf(call);
+  const request = requestFor(call, parameters);
+  const isPlain = !hasKustomization(call);
+  const result = isPlain ? renderPlainFolder(request, parameters.options) : await build(request);
   if (!result.objects.length && !result.settings['allow-empty']) {
+    const subject = isPlain
+      ? `${files.show(path)} has no kustomization.yaml and`
+      : `the kustomization in ${files.show(path)}`;
     throw new KustardError(
-      `the kustomization in ${call.files.show(call.path)} gives no objects, and pruning would delete the application`,
-      readKustomizationFile(call.files, call.path),
-      'If that is meant, set the parameter allow-empty or the annotation kustard/allow-empty to "true".',
+      `${subject} gives no objects, and pruning would delete the application`,
+      readKustomizationFile(files, path),
+      `If that is meant, set the parameter allow-empty ${isPlain ? '' : 'or the annotation kustard/allow-empty '}to "true".`,
     );
   }
   return result;
@@ -29,37 +35,14 @@ export async function generate(call: PluginCall): Promise<BuildResult> {
 
 /** Checks that the application loads, and fetches its remote sources into the cache. */
 export async function prepare(call: PluginCall): Promise<void> {
-  await check(requestFor(call));
+  if (hasKustomization(call)) await check(requestFor(call, parametersOf(call)));
+  else await generate(call);
 }
 
-function requestFor(call: PluginCall): BuildRequest {
-  const { files, path, env, operator, defaults, host, cache, signal, trace } = call;
-  const { settings, options } = readParameters(env);
-  return {
-    files,
-    path,
-    defaults,
-    settings: { ...call.settings, ...settings },
-    operator,
-    variables: substitutionVariables(env),
-    edit: (kustomization) => applyOptions(kustomization, options, call),
-    host: host && withHelmVersions(host, options),
-    cache,
-    signal,
-    trace,
-  };
+function hasKustomization({ files, path }: PluginCall): boolean {
+  return detectedType(files, path) === 'kustomize';
 }
 
-/** A chart's own versions come first, then the Application's. The host falls back on the operator's and the cluster's. */
-function withHelmVersions(host: Host, { kubeVersion = '', apiVersions = [] }: KustomizeOptions): Host {
-  const { helm } = host;
-  if (!helm) return host;
-  const template: Helm['template'] = (release, place) => {
-    const versions = {
-      kubeVersion: release.kubeVersion || kubeVersion,
-      apiVersions: release.apiVersions.length ? release.apiVersions : apiVersions,
-    };
-    return helm.template({ ...release, ...versions }, place);
-  };
-  return { ...host, helm: { pull: (chart, place) => helm.pull(chart, place), template } };
+function parametersOf({ parameters, env }: PluginCall): Parameters {
+  return readParameters(parameters ?? sentParameters(env));
 }

@@ -1,3 +1,9 @@
+import { KustardError } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
+import type { ApplicationSource, EnvEntry } from './source/source.js';
+
+export type { EnvEntry };
+
 /** The variables of one request. Under the stock server they lie on top of the sidecar's own. */
 export type Environment = ReadonlyMap<string, string>;
 
@@ -31,19 +37,27 @@ export function substitutionVariables(env: Environment): Map<string, string> {
 /** A reference as Go's os.Expand finds it: in braces, an unclosed brace, one special character, or a word. */
 const REFERENCE = /\$(?:\{([^}]*)\}|\{|([*#$@!?\d-]|\w+))/g;
 
-/** Fills `$NAME` and `${NAME}` as Argo CD does in kustomize options: unknown names are empty, and `$$` is `$`. */
-export function expandBuildVariables(text: string, env: Environment): string {
+/** Fills `$NAME` and `${NAME}` as Argo CD does: unknown names are empty, and `$$` is `$`. */
+function expand(text: string, valueFor: (name: string) => string | undefined): string {
   return text.replace(REFERENCE, (_, braced?: string, bare?: string) => {
     const name = braced ?? bare ?? '';
-    if (name === '$') return '$';
-    return BUILD_VARIABLES.includes(name) ? (env.get(name) ?? '') : '';
+    return name === '$' ? '$' : (valueFor(name) ?? '');
   });
 }
 
-/** An entry of an Application's `plugin.env`. */
-export interface EnvEntry {
-  readonly name: string;
-  readonly value: string;
+/** For kustomize options, which read the build variables and the Application's own, and none of the sidecar's. */
+export function expandBuildVariables(text: string, env: Environment): string {
+  return expand(text, (name) => (BUILD_VARIABLES.includes(name) || name.startsWith(USER_PREFIX) ? env.get(name) : ''));
+}
+
+/** A Kubernetes version as Argo CD passes it on: the numbers alone, so `v1.30.2-eks-1` is `1.30.2`. */
+export function normalizeKubeVersion(version: string, place?: Place): string {
+  if (!version) return '';
+  const numbers = /^\s*v?((?:0|[1-9]\d*)(?:\.\d+)+)/.exec(version)?.[1];
+  if (!numbers) {
+    throw new KustardError(`${JSON.stringify(version)} is no Kubernetes version`, place, 'Write it as 1.33 or 1.33.2.');
+  }
+  return numbers.replace(/\.0+(?=\d)/g, '.');
 }
 
 /** Adds what Argo CD adds once it knows the commit: the revision's variables, and then `plugin.env`, which may use them. */
@@ -51,5 +65,36 @@ export function addRevisionVariables(env: Map<string, string>, commit: string, p
   env.set('ARGOCD_APP_REVISION', commit);
   env.set('ARGOCD_APP_REVISION_SHORT', commit.slice(0, 7));
   env.set('ARGOCD_APP_REVISION_SHORT_8', commit.slice(0, 8));
-  for (const { name, value } of pluginEnv) env.set(USER_PREFIX + name, expandBuildVariables(value, env));
+  if (env.has('KUBE_VERSION')) env.set('KUBE_VERSION', normalizeKubeVersion(env.get('KUBE_VERSION') ?? ''));
+  const valueFor = (name: string): string | undefined =>
+    BUILD_VARIABLES.includes(name) || CLUSTER_VARIABLES.includes(name) ? env.get(name) : '';
+  for (const { name, value } of pluginEnv) env.set(USER_PREFIX + name, expand(value, valueFor));
+}
+
+/** What Argo CD knows of an Application beside its source. */
+export interface AppFacts {
+  /** `<namespace>_<name>` for an Application outside Argo CD's namespace. */
+  readonly name: string;
+  /** The destination's. */
+  readonly namespace: string;
+  readonly project: string;
+  readonly commit: string;
+  readonly kubeVersion?: string | undefined;
+  readonly apiVersions?: readonly string[] | undefined;
+}
+
+/** The variables with which Argo CD renders a source. */
+export function appVariables(app: AppFacts, source: ApplicationSource): Environment {
+  const env = new Map([
+    ['ARGOCD_APP_NAME', app.name],
+    ['ARGOCD_APP_NAMESPACE', app.namespace],
+    ['ARGOCD_APP_PROJECT_NAME', app.project],
+    ['ARGOCD_APP_SOURCE_REPO_URL', source.repoURL],
+    ['ARGOCD_APP_SOURCE_PATH', source.path],
+    ['ARGOCD_APP_SOURCE_TARGET_REVISION', source.targetRevision],
+    ['KUBE_VERSION', app.kubeVersion ?? ''],
+    ['KUBE_API_VERSIONS', app.apiVersions?.join(',') ?? ''],
+  ]);
+  addRevisionVariables(env, app.commit, source.plugin?.env ?? []);
+  return env;
 }

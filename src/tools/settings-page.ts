@@ -1,6 +1,6 @@
 /** Prints docs/settings.md from the tables: `npx tsx src/tools/settings-page.ts > docs/settings.md`. */
 
-import { KUSTOMIZE_OPTIONS } from '../argocd/options.js';
+import { KUSTOMIZE_OPTIONS } from '../argocd/source/options.js';
 import { showDefault } from '../settings/show.js';
 import {
   ACCESS_SETTINGS,

@@ -71,7 +71,7 @@ describe('options', () => {
       commonAnnotationsEnvsubst: 'true',
     });
     expect(spec.template.spec.containers[0].image).toBe('nginx:abc');
-    expect(metadata).toMatchObject({ labels: { owner: 'shop' }, annotations: { note: 'shop  $1' } });
+    expect(metadata).toMatchObject({ labels: { owner: 'shop' }, annotations: { note: 'shop x $1' } });
   });
 
   test.each([

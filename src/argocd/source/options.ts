@@ -1,3 +1,5 @@
+import type { Node, Scalar } from '../../yaml/tree.js';
+
 export interface OptionDefinition {
   readonly type: 'text' | 'switch' | 'array' | 'map';
   readonly title: string;
@@ -71,16 +73,17 @@ export const KUSTOMIZE_OPTIONS = {
 
 export type OptionName = keyof typeof KUSTOMIZE_OPTIONS;
 
+/** Values are nodes, so that a message or `explain` can say where each was written. */
 interface ValueOfType {
-  text: string;
+  text: Scalar;
   switch: boolean;
-  array: readonly string[];
-  map: ReadonlyMap<string, string>;
+  array: readonly Scalar[];
+  map: ReadonlyMap<string, Scalar>;
 }
-
-export type OptionValue = ValueOfType[keyof ValueOfType];
 
 /** An option that is empty is absent, as in Argo CD. */
 export type KustomizeOptions = {
-  readonly [Name in OptionName]?: ValueOfType[(typeof KUSTOMIZE_OPTIONS)[Name]['type']];
-};
+  readonly [Name in Exclude<OptionName, 'patches'>]?: ValueOfType[(typeof KUSTOMIZE_OPTIONS)[Name]['type']];
+} & { readonly patches?: readonly Node[] };
+
+export type OptionValue = KustomizeOptions[OptionName];
