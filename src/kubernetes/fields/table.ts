@@ -22,13 +22,15 @@ const POD_SPECS: Readonly<Record<string, string>> = {
   CronJob: 'spec/jobTemplate/spec/template/spec',
 };
 
+export function podSpecPath(kind: string): string {
+  return POD_SPECS[kind] ?? 'spec/template/spec';
+}
+
 /** Paths within the pod spec of each of the kinds. */
 export function podSpecs(kinds: string, ...paths: string[]): FieldSpec[] {
   return kinds
     .split(' ')
-    .flatMap((kind) =>
-      specs(kind, ...paths.map((path) => `${POD_SPECS[gvk(kind).kind] ?? 'spec/template/spec'}/${path}`)),
-    );
+    .flatMap((kind) => specs(kind, ...paths.map((path) => `${podSpecPath(gvk(kind).kind)}/${path}`)));
 }
 
 export function inContainers(...paths: string[]): string[] {

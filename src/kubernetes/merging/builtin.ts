@@ -1,72 +1,69 @@
 import { remembered } from '../../collections/groups.js';
-import table from './kubernetes.generated.json' with { type: 'json' };
 import type { Shape } from './shape.js';
+import { type FieldEntry, KUSTOMIZE_TABLE, NEWER_TABLE, type PatchStrategy } from './tables.js';
 
-/** A field is another definition, or a merged list with its keys and its items' definition. */
-export type FieldEntry = string | { readonly keys: readonly string[]; readonly of?: string };
+/**
+ * Which lists merge: those that kustomize knows, all that Kubernetes has today, or none, as below a type that
+ * kustomize has never heard of.
+ */
+type Merging = 'as kustomize' | 'all' | 'none';
 
-export interface SchemaTable {
-  readonly source: string;
-  readonly clusterScoped: readonly string[];
-  readonly types: Readonly<Record<string, string>>;
-  readonly definitions: Readonly<Record<string, Readonly<Record<string, FieldEntry>>>>;
-}
+const SHAPES = new Map<string, Shape>();
 
-const KUBERNETES: SchemaTable = table;
-const CLUSTER_SCOPED = new Set(KUBERNETES.clusterScoped);
-const DEFINITIONS = new Map<string, Shape>();
-const NAMED_LIST = { keys: ['name'] };
+export const NAMED_LIST: Shape = { field: () => undefined, mergeKeys: ['name'] };
 
 /** kustomize's own type, which it knows beside Kubernetes' ones. */
-const KUSTOMIZATION = shapeOf({ configMapGenerator: NAMED_LIST, secretGenerator: NAMED_LIST });
-
-/** How the lists of the custom resources that `crd-aware` knows merge, by group and kind. */
-const CUSTOM: Readonly<Record<string, Shape | undefined>> = {
-  'argoproj.io Rollout': builtinShape('apps/v1 Deployment'),
-  'gateway.networking.k8s.io Gateway': withSpec({ listeners: NAMED_LIST }),
-  'keda.sh ScaledJob': withSpec({ jobTargetRef: 'io.k8s.api.batch.v1.JobSpec' }),
+const KUSTOMIZATION: Shape = {
+  field: (name) => (name === 'configMapGenerator' || name === 'secretGenerator' ? NAMED_LIST : undefined),
 };
-
-function withSpec(fields: Readonly<Record<string, FieldEntry>>): Shape {
-  const spec = shapeOf(fields);
-  return { field: (name) => (name === 'spec' ? spec : undefined) };
-}
+const KUSTOMIZATION_TYPE = 'kustomize.config.k8s.io/v1beta1 Kustomization';
 
 function own<T>(record: Readonly<Record<string, T>>, key: string): T | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-function shapeOf(fields: Readonly<Record<string, FieldEntry>>): Shape {
-  let shapes: Map<string, Shape | undefined> | undefined;
-  return {
-    field(name) {
-      shapes ??= new Map(Object.entries(fields).map(([key, entry]) => [key, entryShape(entry)]));
-      return shapes.get(name);
-    },
-  };
+function strategyOf(entry: FieldEntry | undefined): PatchStrategy | undefined {
+  return typeof entry === 'string' ? { of: entry } : entry;
 }
 
-function entryShape(entry: FieldEntry): Shape | undefined {
-  if (typeof entry === 'string') return builtinDefinition(entry);
-  const items = builtinDefinition(entry.of ?? '');
-  return { field: () => undefined, mergeKeys: entry.keys, items: () => items };
+function fieldShape(old: PatchStrategy | undefined, newer: PatchStrategy | undefined, above: Merging): Shape {
+  const merging = above === 'as kustomize' && !old ? 'none' : above;
+  const inner = (): Shape | undefined => definitionShape(newer?.of ?? old?.of ?? '', merging);
+  const map: Shape = { field: (name) => inner()?.field(name), retainKeys: newer?.retainKeys };
+  const keys = old?.keys ?? newer?.keys;
+  if (!keys) return newer?.retainKeys ? map : (inner() ?? map);
+  if (merging === 'none') return { field: () => undefined, newerMergeKeys: keys };
+  const items = newer?.retainKeys ? map : inner();
+  return { field: () => undefined, mergeKeys: keys, items: () => items };
+}
+
+function definitionShape(name: string, merging: Merging): Shape | undefined {
+  const [old, newer] = [own(KUSTOMIZE_TABLE.definitions, name), own(NEWER_TABLE.definitions, name)];
+  if (!old && !newer) return undefined;
+  return remembered(SHAPES, `${merging} ${name}`, () => {
+    let fields: Map<string, Shape> | undefined;
+    const shapeOf = (key: string): Shape => fieldShape(strategyOf(old?.[key]), strategyOf(newer?.[key]), merging);
+    return {
+      field(key) {
+        fields ??= new Map(Object.keys({ ...old, ...newer }).map((one) => [one, shapeOf(one)]));
+        return fields.get(key);
+      },
+    };
+  });
 }
 
 /** A definition by its OpenAPI name, such as `io.k8s.api.core.v1.PodSpec`. */
-export function builtinDefinition(name: string): Shape | undefined {
-  const fields = own(KUBERNETES.definitions, name);
-  return fields && remembered(DEFINITIONS, name, () => shapeOf(fields));
+export function builtinDefinition(name: string, newerKeys = false): Shape | undefined {
+  return definitionShape(name, newerKeys ? 'all' : 'as kustomize');
 }
 
-export function builtinShape(type: string): Shape | undefined {
-  if (type === 'kustomize.config.k8s.io/v1beta1 Kustomization') return KUSTOMIZATION;
-  return builtinDefinition(own(KUBERNETES.types, type) ?? '');
+export function builtinShape(type: string, newerKeys = false): Shape | undefined {
+  if (type === KUSTOMIZATION_TYPE) return KUSTOMIZATION;
+  const old = own(KUSTOMIZE_TABLE.types, type);
+  if (old) return builtinDefinition(old, newerKeys);
+  return definitionShape(own(NEWER_TABLE.types, type) ?? '', newerKeys ? 'all' : 'none');
 }
 
-export function wellKnownShape(type: string): Shape | undefined {
-  return own(CUSTOM, type.replace(/\/\S*/, ''));
-}
-
-export function isBuiltinClusterScoped(type: string): boolean {
-  return CLUSTER_SCOPED.has(type);
+export function kustomizeKnows(type: string): boolean {
+  return type === KUSTOMIZATION_TYPE || Object.hasOwn(KUSTOMIZE_TABLE.types, type);
 }

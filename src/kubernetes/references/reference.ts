@@ -1,0 +1,26 @@
+import type { Scalar } from '../../yaml/tree.js';
+import type { FieldPath, GroupKind } from '../fields/reference-row.js';
+
+/** What must be on for kustard to follow a reference: the setting, or one of two repairs. */
+export type Needs = 'crd-aware' | 'reference-fields' | 'reference-kinds';
+
+/** A name or a namespace where it is written: a whole value, or a part of one. */
+export interface Mention {
+  readonly text: string;
+  readonly path: FieldPath;
+  readonly scalar: Scalar;
+  readonly start: number;
+}
+
+/** One place in an object that names another object. */
+export interface Reference {
+  readonly name: Mention;
+  /** Without it, the referrer's own namespace is meant. */
+  readonly namespace?: Mention | undefined;
+  readonly mayMean: (type: GroupKind) => boolean;
+  readonly needs: Needs;
+}
+
+export function wholeValue(scalar: Scalar, path: FieldPath): Mention {
+  return { text: scalar.text, path, scalar, start: 0 };
+}
