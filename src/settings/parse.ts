@@ -20,11 +20,17 @@ export function parseSetting(setting: SettingDefinition, text: string, label: st
       return refuse(`one of ${setting.choices.join(', ')}`, didYouMean(text, setting.choices));
     case 'text':
       return text;
-    case 'list':
-      return text
+    case 'list': {
+      const items = text
         .split(',')
         .map((item) => item.trim())
         .filter(Boolean);
+      const known = setting.items;
+      const unknown = known && items.find((item) => !known.includes(item));
+      if (!unknown) return items;
+      const hint = didYouMean(unknown, known) ?? `The known ones are ${known.join(', ')}.`;
+      throw new KustardError(`${label} names ${JSON.stringify(unknown)}, which is unknown`, place, hint);
+    }
     case 'bytes': {
       const [, digits, unit = ''] = /^(\d{1,15})(Ki|Mi|Gi)?$/.exec(text) ?? refuse('a size such as 4096 or 64Mi');
       return Number(digits) * (BYTE_UNITS[unit] as number);

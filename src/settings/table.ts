@@ -3,6 +3,8 @@
  * plugin parameter, the help text and the reference page all come from here.
  */
 
+import { REPAIRS } from './repairs.js';
+
 interface Described {
   readonly title: string;
   readonly help: string;
@@ -13,8 +15,8 @@ export type SettingDefinition = Described &
     | { readonly type: 'switch'; readonly default: boolean }
     | { readonly type: 'choice'; readonly default: string; readonly choices: readonly string[] }
     | { readonly type: 'text'; readonly default: string }
-    /** Comma-separated in a variable; a flag may also be repeated. */
-    | { readonly type: 'list'; readonly default: readonly string[] }
+    /** Comma-separated in a variable; a flag may also be repeated. `items` are the only ones allowed. */
+    | { readonly type: 'list'; readonly default: readonly string[]; readonly items?: readonly string[] }
     /** `bytes` takes the suffixes Ki, Mi and Gi. */
     | { readonly type: 'count' | 'bytes' | 'seconds'; readonly default: number }
   );
@@ -56,6 +58,13 @@ export const APP_SETTINGS = {
     default: false,
     title: 'Match kustomize',
     help: "Give kustomize's objects: no name tracking, literal env files, and bare dates as timestamps.",
+  },
+  repair: {
+    type: 'list',
+    default: [],
+    items: ['all', ...Object.keys(REPAIRS)],
+    title: 'Repairs',
+    help: 'The faults of kustomize to repair, by name, or all. A repair can change live objects.',
   },
   strict: {
     type: 'switch',

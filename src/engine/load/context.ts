@@ -6,6 +6,7 @@ import { Catalog } from '../../kubernetes/merging/catalog.js';
 import { SharedLabels } from '../../quirks/shared-labels.js';
 import { weigh } from '../../resource/weight.js';
 import { overLimit } from '../../settings/limits.js';
+import type { Repair } from '../../settings/repairs.js';
 import { type Limits, type OperatorSettings, operatorSettings } from '../../settings/table.js';
 import type { Node, Scalar } from '../../yaml/tree.js';
 import type { BuildRequest } from '../interfaces/request.js';
@@ -38,10 +39,16 @@ export class BuildContext {
   }
 
   /** `once` names the warning, where one is enough for several places. */
-  warn(warning: Warning, once = `${showPlace(warning.place)} ${warning.message}`): void {
+  warn(
+    warning: Warning & { readonly repair?: Repair | undefined },
+    once = `${showPlace(warning.place)} ${warning.message}`,
+  ): void {
     if (this.#warned.has(once)) return;
     this.#warned.add(once);
-    this.warnings.push(warning);
+    const { repair, hint } = warning;
+    const advice =
+      repair && `The repair ${repair} mends this: annotate the kustomization with kustard/repair: ${repair}.`;
+    this.warnings.push(advice ? { ...warning, hint: hint ? `${hint} ${advice}` : advice } : warning);
   }
 
   /** Does some work once for each key in this build. `topic` keeps kinds of work apart. */

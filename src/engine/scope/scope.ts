@@ -4,6 +4,7 @@ import type { Place } from '../../diagnostics/place.js';
 import { Layer } from '../../resource/layer.js';
 import type { Origin } from '../../resource/origin.js';
 import { Resource } from '../../resource/resource.js';
+import { isRepaired, type Repair } from '../../settings/repairs.js';
 import type { AppSettings } from '../../settings/table.js';
 import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
 import type { Cause } from '../interfaces/request.js';
@@ -83,6 +84,10 @@ export class Scope {
   builtinOrigin(kind: string): Origin | undefined {
     const file = this.originOf(this.kustomization.fileName);
     return file && { ...file, path: undefined, configuredIn: file.path, configuredBy: { apiVersion: 'builtin', kind } };
+  }
+
+  repairs(name: Repair): boolean {
+    return isRepaired(this.settings, name);
   }
 
   /** For an entry that matches nothing, which kustomize allows. */
