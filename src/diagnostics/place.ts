@@ -5,6 +5,8 @@ export interface Source {
   readonly text: string;
   /** Set for text that is a value in another file, such as an inline patch: the place of its first character. */
   readonly within?: Place | undefined;
+  /** Each line of that value is a line of the other file, as in a `|` block. Otherwise all count as its first. */
+  readonly keepsLines?: boolean | undefined;
   /** Nothing of this text may be shown, as with an env file. */
   readonly secret?: boolean | undefined;
 }
@@ -60,7 +62,8 @@ export function locate({ source, offset }: Place): Location | undefined {
   if (!source) return undefined;
   const line = countUpTo(lineStarts(source), offset);
   const outer = source.within && locate(source.within);
-  return outer ? { file: outer.file, line: outer.line + line - 1 } : { file: source.name, line };
+  if (!outer) return { file: source.name, line };
+  return source.keepsLines ? { file: outer.file, line: outer.line + line - 1 } : outer;
 }
 
 /** `file:line`, or nothing for a value without a source. */

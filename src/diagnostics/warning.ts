@@ -12,6 +12,6 @@ export interface Warning {
   readonly hint?: string | undefined;
   /** The repair that would mend it. */
   readonly repair?: string | undefined;
-  /** For `kept`: the key of the field in which the objects differ from kustomize's, at or below it. */
+  /** For `kept`: a key on the way to each field in which the objects differ from kustomize's because of it. */
   readonly field?: string | undefined;
 }

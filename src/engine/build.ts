@@ -5,7 +5,7 @@ import { allLoaded, loadIncludes } from './driver/includes.js';
 import { learnCrds } from './driver/learn-crds.js';
 import { addHashes } from './finish/hash.js';
 import { resolveAllLinks } from './finish/links.js';
-import { outputObjects, refuseMisfits } from './finish/output.js';
+import { outputObjects, refuseMismatches, removedObjects } from './finish/output.js';
 import { followReferences } from './finish/references.js';
 import { resolveVars } from './finish/vars.js';
 import type { BuildRequest, BuildResult } from './interfaces/request.js';
@@ -20,12 +20,18 @@ export async function build(request: BuildRequest): Promise<BuildResult> {
   const included = loadIncludes(scope);
   await learnCrds(included);
   const { set, config, vars } = await accumulate(included, emptyAccumulation());
-  refuseMisfits(scope.build, set);
-  addHashes(set);
+  refuseMismatches(scope.build, set);
+  addHashes(scope.build, set);
   followReferences(scope.build, set, config);
-  resolveAllLinks(set);
+  resolveAllLinks(scope.build, set);
   resolveVars(scope.build, set, vars, config);
-  return { objects: outputObjects(scope, set), warnings: scope.build.warnings, settings: scope.settings };
+  const objects = outputObjects(scope, set);
+  return {
+    objects,
+    removed: request.trace ? removedObjects(scope.build) : undefined,
+    warnings: scope.build.warnings,
+    settings: scope.settings,
+  };
 }
 
 /** Loads the kustomizations and fetches their remote bases, without building. */

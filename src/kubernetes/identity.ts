@@ -1,3 +1,5 @@
+import { HIDDEN } from '../diagnostics/place.js';
+
 export interface Gvk {
   readonly group: string;
   readonly version: string;
@@ -11,6 +13,8 @@ export interface Identity extends Gvk {
   readonly namespace: string;
   /** The namespace that the object is really in: `default` when it names none, and CLUSTER for a cluster-wide kind. */
   readonly effectiveNamespace: string;
+  /** The name or the namespace was copied from a secret. */
+  readonly isSecret?: boolean | undefined;
 }
 
 /** kustomize's own word, because a selector's `namespace` pattern is matched against it. */
@@ -56,6 +60,7 @@ export function fitsGvk(gvk: Gvk, filter: Gvk): boolean {
 }
 
 /** An object as messages name it, such as `Deployment shop/web`. */
-export function showIdentity({ kind, namespace, name }: Pick<Identity, 'kind' | 'namespace' | 'name'>): string {
-  return `${kind} ${namespace ? `${namespace}/` : ''}${name}`.trim();
+export function showIdentity(id: Pick<Identity, 'kind' | 'namespace' | 'name' | 'isSecret'>): string {
+  const { kind, namespace, name } = id;
+  return id.isSecret ? `${kind} ${HIDDEN}` : `${kind} ${namespace ? `${namespace}/` : ''}${name}`.trim();
 }

@@ -1,13 +1,12 @@
 /** kustomize reads and writes YAML with several libraries, and passes some values through JSON. Each leaves a trace. */
 
 import { canonicalText, isAmbiguous } from '../yaml/scalars.js';
-import { mapScalars, type Node, Scalar, type ScalarType, type Typing } from '../yaml/tree.js';
-import type { SharedLabels } from './shared-labels.js';
+import { mapScalars, type Node, type Scalar, type ScalarType, type Typing } from '../yaml/tree.js';
 import { truthOf } from './typing.js';
 
-export function retyped(scalar: Scalar, text: string, type: ScalarType, typing: Typing = scalar.typing): Scalar {
+function retyped(scalar: Scalar, text: string, type: ScalarType, typing: Typing = scalar.typing): Scalar {
   if (text === scalar.text && type === scalar.type && typing === scalar.typing) return scalar;
-  return new Scalar(text, type, scalar.style, scalar.source, scalar.offset, typing, scalar.links);
+  return scalar.with({ text, type, typing });
 }
 
 /** A bare date stays the text that was written. */
@@ -42,20 +41,20 @@ const NEEDS_QUOTES = /^[\s!"#%&'*,>@[\]`{|}]|^[-?:](\s|$)|:(\s|$)|\s#|\s$|\p{Cc}
 export interface JsonTrip {
   /** Respell numbers and booleans too, which changes their looks and, in an annotation, their value. */
   readonly compat: boolean;
-  /** The JSON text is read as YAML, so that every string has quotes. */
-  readonly quoteAll?: boolean;
-  readonly sharedLabels?: SharedLabels;
+  /** The JSON text is read as YAML, so that every string has quotes, and every map and list its brackets. */
+  readonly readAsYaml?: boolean;
 }
 
 /** A tree after a trip through JSON. It looks the same, but later writes into it get their types differently. */
-export function throughJson<T extends Node>(node: T, { compat, quoteAll, sharedLabels }: JsonTrip): T {
-  return mapScalars(node, (shared) => {
-    const scalar = sharedLabels?.detach(shared) ?? shared;
-    const { text, type, style, typing } = scalar;
-    if (type === 'timestamp') return retyped(scalar, canonicalText(scalar), 'string', 'quoted');
-    if (type === 'null') return retyped(scalar, compat || !text ? 'null' : text, type, 'typed');
-    if (type !== 'string') return retyped(scalar, compat ? canonicalText(scalar) : text, type, 'typed');
-    if (!quoteAll && typing === 'typed' && style === 'plain' && !isAmbiguous(text)) return scalar;
-    return retyped(scalar, text, type, quoteAll || isAmbiguous(text) || NEEDS_QUOTES.test(text) ? 'quoted' : 'typed');
-  });
+export function throughJson<T extends Node>(root: T, { compat, readAsYaml = false }: JsonTrip): T {
+  const visit = (node: Node): Node => {
+    if (node.kind !== 'scalar') return node.map(visit).withBrackets(readAsYaml);
+    const { text, type, style, typing } = node;
+    if (type === 'timestamp') return retyped(node, canonicalText(node), 'string', 'quoted');
+    if (type === 'null') return retyped(node, compat || !text ? 'null' : text, type, 'typed');
+    if (type !== 'string') return retyped(node, compat ? canonicalText(node) : text, type, 'typed');
+    if (!readAsYaml && typing === 'typed' && style === 'plain' && !isAmbiguous(text)) return node;
+    return retyped(node, text, type, readAsYaml || isAmbiguous(text) || NEEDS_QUOTES.test(text) ? 'quoted' : 'typed');
+  };
+  return visit(root) as T;
 }

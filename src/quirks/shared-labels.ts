@@ -1,48 +1,39 @@
 import { type MapNode, mapScalars, type Node, type Scalar } from '../yaml/tree.js';
 
-type FieldEdit = (old: Node | undefined) => Node | undefined;
+export type PairsField = 'labels' | 'annotations';
 
 /**
  * When kustomize adds a label or an annotation to several places of one object, they all hold the same value in
  * memory, so a later write to one changes all. Selectors cannot change in a live cluster, so kustard has to give
- * the same. Here such twins are one Scalar that stands in several places.
+ * the same. Here such a value is one Scalar that stands in several places.
  */
 export class SharedLabels {
-  readonly #shared = new Map<Scalar, 'labels' | 'annotations'>();
-  readonly #written = new Map<Scalar, Scalar>();
+  readonly #shared = new Map<Scalar, PairsField>();
 
-  share(scalar: Scalar, field: 'labels' | 'annotations'): Scalar {
+  share(scalar: Scalar, field: PairsField): Scalar {
     this.#shared.set(scalar, field);
     return scalar;
   }
 
-  /** The scalar as a value of its own. */
-  detach(scalar: Scalar): Scalar {
-    return this.#shared.has(scalar) ? scalar.with({}) : scalar;
+  has(scalar: Scalar): boolean {
+    return this.#shared.has(scalar);
   }
 
-  /** What to put in the place of an old value. A twin stays, and takes the last of its writes in `settle`. */
-  write<Old extends Scalar | undefined>(old: Old, change: (current: Old) => Scalar): Scalar {
-    if (!old || !this.#shared.has(old)) return change(old);
-    this.#written.set(old, change((this.#written.get(old) ?? old) as Old));
-    return old;
+  /** A tree in which each value stands for itself. */
+  unshare<T extends Node>(node: T): T {
+    if (this.#shared.size === 0) return node;
+    return mapScalars(node, (scalar) => (this.#shared.has(scalar) ? scalar.with({}) : scalar));
   }
 
-  /** An edit of fields that also reaches their twins. It must give a single value for a single value. */
-  reaching(edit: FieldEdit): FieldEdit {
-    return (node) => (node?.kind === 'scalar' ? this.write(node, (current) => edit(current) as Scalar) : edit(node));
-  }
-
-  /** Ends the writes to one object. */
-  settle(doc: MapNode): MapNode {
-    if (this.#written.size === 0) return doc;
-    const heirs = new Map<Scalar, Scalar>();
-    for (const [old, next] of this.#written) {
-      const field = this.#shared.get(old) as 'labels' | 'annotations';
+  /** Carries writes to shared values into all the places where those stand. */
+  spread(doc: MapNode, writes: ReadonlyMap<Scalar, Scalar>): MapNode {
+    const successors = new Map<Scalar, Scalar>();
+    for (const [old, next] of writes) {
+      const field = this.#shared.get(old) as PairsField;
       // Labels stand in selectors, which never follow a name.
-      if (next !== old) heirs.set(old, this.share(next.with(field === 'labels' ? { links: undefined } : {}), field));
+      if (next !== old)
+        successors.set(old, this.share(next.with(field === 'labels' ? { links: undefined } : {}), field));
     }
-    this.#written.clear();
-    return heirs.size > 0 ? mapScalars(doc, (scalar) => heirs.get(scalar) ?? scalar) : doc;
+    return successors.size > 0 ? mapScalars(doc, (scalar) => successors.get(scalar) ?? scalar) : doc;
   }
 }

@@ -7,8 +7,8 @@ import type { ResourceSet } from './resource-set.js';
 /** Objects with the places where they were written, for a message. */
 export function showAll(resources: readonly Resource[]): string {
   const shown = resources.slice(0, 5).map(({ id, place, layer }, _, all) => {
-    const twin = all.find((other) => other.layer !== layer && showPlace(other.place) === showPlace(place));
-    const fork = twin && layer.forkFrom(twin.layer);
+    const sibling = all.find((other) => other.layer !== layer && showPlace(other.place) === showPlace(place));
+    const fork = sibling && layer.forkFrom(sibling.layer);
     return `${showIdentity(id)} (${showPlace(place)}${fork ? `, through ${showPlace(fork)}` : ''})`;
   });
   return shown.join(', ') + (resources.length > shown.length ? ` and ${resources.length - shown.length} more` : '');
@@ -23,6 +23,6 @@ export function hintForMissing(set: ResourceSet, { kind, name }: { kind: string;
   if (ofKind.length === 0) return didYouMean(kind, new Set(Array.from(set, ({ id }) => id.kind)));
   return didYouMean(
     name,
-    ofKind.flatMap(({ id, originalId }) => [originalId.name, id.name]),
+    ofKind.flatMap(({ id, originalId }) => (id.isSecret ? [] : [originalId.name, id.name])),
   );
 }

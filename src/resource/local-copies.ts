@@ -18,7 +18,7 @@ export function areCopies(matches: readonly Resource[]): boolean {
 
 /** The copies that a kustomization means: its own, or else its components', its bases', its host's, or all. */
 export function ownCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
-  const isBelow = (copy: Resource): boolean => copy.layer.kinship(layer) === layer.depth;
+  const isBelow = (copy: Resource): boolean => copy.layer.sharedDepth(layer) === layer.depth;
   const sharesHost = (copy: Resource): boolean => copy.layer.host === layer.host;
   const circles = [
     (copy: Resource) => copy.layer === layer,
@@ -38,9 +38,9 @@ export function copiesToChange(copies: readonly Resource[], layer: Layer): reado
 
 /** The copies that serve the branch from which an object came. */
 export function nearestCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
-  const kinships = copies.map((copy) => copy.layer.kinship(layer));
-  const best = kinships.reduce((a, b) => Math.max(a, b));
-  const nearest = copies.filter((_, index) => kinships[index] === best);
+  const depths = copies.map((copy) => copy.layer.sharedDepth(layer));
+  const best = depths.reduce((a, b) => Math.max(a, b));
+  const nearest = copies.filter((_, index) => depths[index] === best);
   let ancestor = layer;
   while (ancestor.parent && ancestor.depth > best) ancestor = ancestor.parent;
   return ownCopies(nearest, ancestor);

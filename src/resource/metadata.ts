@@ -1,7 +1,6 @@
+import type { PairsField } from '../quirks/shared-labels.js';
 import { rewrittenAsText } from '../quirks/typing.js';
 import { type MapNode, mapNode, type Node, nodeAt, textOf } from '../yaml/tree.js';
-
-export type PairsField = 'labels' | 'annotations';
 
 export function metadataText(doc: MapNode, field: string): string {
   return textOf(nodeAt(doc, 'metadata', field));
@@ -22,7 +21,7 @@ export function setAt(map: MapNode, keys: readonly string[], value: Node | undef
   return value ? map.set(key, setAt(mapNode([], value), rest, value)) : map;
 }
 
-/** Sets every label or annotation anew as a string, which parts it from its sharedLabels. A field that holds none leaves. */
+/** Sets every label or annotation anew as a string, so that none is shared any more. A field that holds none leaves. */
 export function withStringPairs(doc: MapNode, field: PairsField): MapNode {
   const pairs = nodeAt(doc, 'metadata', field);
   if (!pairs) return doc;

@@ -2,9 +2,9 @@ import { addTo, remembered } from '../collections/groups.js';
 import { KustardError } from '../diagnostics/error.js';
 import { showPlace } from '../diagnostics/place.js';
 import { type Identity, identityKey, sameIdentity, showIdentity } from '../kubernetes/identity.js';
+import type { PairsField } from '../quirks/shared-labels.js';
 import { type MapNode, nodeAt } from '../yaml/tree.js';
-import type { Cause } from './history.js';
-import type { PairsField } from './metadata.js';
+import type { Draft } from './draft.js';
 import type { Resource } from './resource.js';
 
 function idKeys(keyOf: (id: Identity) => string): (resource: Resource) => string[] {
@@ -47,7 +47,8 @@ const NOTHING: ReadonlySet<Resource> = new Set();
  * is a short list of candidates that the caller still has to test.
  */
 export class ResourceSet implements Iterable<Resource> {
-  readonly #members = new Set<Resource>();
+  /** Each with its position. */
+  readonly #members = new Map<Resource, number>();
   readonly #indexes = new Map<IndexName, Index>();
   /** By current identity alone. Dropped at a rename, since most renames touch every object. */
   #current: Map<string, Resource[]> | undefined;
@@ -58,7 +59,7 @@ export class ResourceSet implements Iterable<Resource> {
   }
 
   [Symbol.iterator](): Iterator<Resource> {
-    return this.#members.values();
+    return this.#members.keys();
   }
 
   has(resource: Resource): boolean {
@@ -67,8 +68,7 @@ export class ResourceSet implements Iterable<Resource> {
 
   add(resource: Resource): void {
     claimIdentity(this.#byCurrentIdentity(), resource);
-    resource.position = this.#added++;
-    this.#members.add(resource);
+    this.#members.set(resource, this.#added++);
     for (const [name, index] of this.#indexes) enter(index, name, resource);
   }
 
@@ -77,8 +77,15 @@ export class ResourceSet implements Iterable<Resource> {
     this.#current = undefined;
   }
 
-  update(resource: Resource, doc: MapNode, cause: Cause): void {
+  /** Sorts members by their order in the set. */
+  readonly byPosition = (a: Resource, b: Resource): number =>
+    (this.#members.get(a) as number) - (this.#members.get(b) as number);
+
+  /** Gives a member its new tree, and keeps the indexes right. */
+  commit(draft: Draft): void {
+    const { resource, cause } = draft;
     const { id, doc: before } = resource;
+    const doc = draft.finish();
     if (doc === before) return;
     resource.revise(doc, cause);
     if (resource.id !== id) this.#current = undefined;
@@ -98,7 +105,7 @@ export class ResourceSet implements Iterable<Resource> {
   candidates(name: IndexName, key: string): ReadonlySet<Resource> {
     const index = remembered(this.#indexes, name, () => {
       const built: Index = new Map();
-      for (const resource of this.#members) enter(built, name, resource);
+      for (const resource of this) enter(built, name, resource);
       return built;
     });
     return index.get(key) ?? NOTHING;
@@ -106,10 +113,11 @@ export class ResourceSet implements Iterable<Resource> {
 
   /** The members that pass a test, in order. Only the shortest of the candidate lists is looked at. */
   filter(candidateLists: readonly ReadonlySet<Resource>[], test: (resource: Resource) => boolean): Resource[] {
-    const shortest = candidateLists.reduce((a, b) => (b.size < a.size ? b : a), this.#members);
+    let shortest: Iterable<Resource> & { readonly size: number } = this;
+    for (const list of candidateLists) if (list.size < shortest.size) shortest = list;
     const found: Resource[] = [];
     for (const resource of shortest) if (test(resource) && this.#members.has(resource)) found.push(resource);
-    return shortest === this.#members ? found : found.sort((a, b) => a.position - b.position);
+    return shortest === this ? found : found.sort(this.byPosition);
   }
 
   /** Those that have or had this identity. */
@@ -121,7 +129,7 @@ export class ResourceSet implements Iterable<Resource> {
   #byCurrentIdentity(): Map<string, Resource[]> {
     if (this.#current) return this.#current;
     const current = new Map<string, Resource[]>();
-    for (const resource of this.#members) claimIdentity(current, resource);
+    for (const resource of this) claimIdentity(current, resource);
     this.#current = current;
     return current;
   }
@@ -129,12 +137,11 @@ export class ResourceSet implements Iterable<Resource> {
 
 function claimIdentity(current: Map<string, Resource[]>, resource: Resource): void {
   const { idKey, place } = resource;
-  // The cluster gives each hook a name of its own, so one collides only with itself.
-  // Two releases of a chart are two texts of one name.
+  // The cluster gives each hook a name of its own, so one collides only with itself, from a file that is listed twice.
   const isHook = resource.nameField === 'generateName';
   const key = isHook ? `${idKey}\n${place.source?.name} ${place.offset}` : idKey;
   const collides = (other: Resource): boolean =>
-    (!isHook || other.place.source === place.source) &&
+    (!isHook || (other.place.source === place.source && other.firstCause.step === 'resource')) &&
     (other.layer === resource.layer || !(resource.isLocal || other.isLocal));
   const rival = current.get(key)?.find(collides);
   if (rival) throw collision(rival, resource);

@@ -6,7 +6,15 @@ import { isNull, type MapNode, mapScalars, type Node, type Scalar, scalarsIn, te
 const OPEN_FIELDS = new Set(['apiVersion', 'kind', 'type', 'immutable']);
 const OPEN_METADATA = new Set(['name', 'generateName', 'namespace', 'labels', 'finalizers', 'ownerReferences']);
 const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
-const DATA_KEY = /^[\w.-]+$/;
+
+/** Whether Kubernetes takes a key in a ConfigMap or a Secret. */
+export function isDataKey(key: string): boolean {
+  return /^[\w.-]+$/.test(key);
+}
+
+export function isSecret(node: Node | undefined): boolean {
+  return node?.kind === 'scalar' && node.secret !== undefined;
+}
 
 function marked(scalar: Scalar, secret: Secrecy = 'value'): Scalar {
   return scalar.secret ? scalar : scalar.with({ secret });
@@ -15,7 +23,7 @@ function marked(scalar: Scalar, secret: Secrecy = 'value'): Scalar {
 /** A tree with every value secret. A key that is no word, or has no value, may be a value that lost its quotes. */
 export function allSecret<T extends Node>(node: T, key?: string | number): T {
   if (node.kind !== 'scalar') return node.map(allSecret) as T;
-  return marked(node, typeof key === 'string' && (isNull(node) || !DATA_KEY.test(key)) ? 'entry' : 'value') as T;
+  return marked(node, typeof key === 'string' && (isNull(node) || !isDataKey(key)) ? 'entry' : 'value') as T;
 }
 
 function secretField(value: Node, key: string): Node {
@@ -37,8 +45,8 @@ export function isSecretKind(doc: MapNode): boolean {
 }
 
 /** An object with its contents marked, if it is a Secret. Argo CD also applies the `items` of any object. */
-export function withSecretsMarked(doc: MapNode, isSecret = isSecretKind(doc)): MapNode {
-  if (isSecret) return doc.map(secretField);
+export function withSecretsMarked(doc: MapNode, asSecret = isSecretKind(doc)): MapNode {
+  if (asSecret) return doc.map(secretField);
   const items = doc.get('items');
   if (items?.kind !== 'list') return doc;
   return doc.set(
@@ -59,13 +67,19 @@ function secretsIn(node: Node): Scalar[] {
   return scalarsIn(node).filter(({ secret }) => secret);
 }
 
-/** Each line of the secret values in some trees, also as base64 gives it and as it gives base64. */
-export function secretTexts(nodes: readonly Node[]): string[] {
+/** The secret values in some trees, also as base64 gives them and as they give base64. */
+export function secretValues(nodes: readonly Node[]): string[] {
   const texts = nodes.flatMap(secretsIn).flatMap(({ text }) => {
     const decoded = /^[A-Za-z\d+/\s]+={0,2}\s*$/.test(text) ? Buffer.from(text, 'base64').toString() : '';
     return [text, Buffer.from(text).toString('base64'), decoded.includes('\ufffd') ? '' : decoded];
   });
-  return [...new Set(texts.flatMap((text) => text.split('\n').map((line) => line.trim())))].filter(Boolean);
+  return [...new Set(texts.map((text) => text.trim()))].filter(Boolean);
+}
+
+/** Each line of those values. */
+export function secretTexts(nodes: readonly Node[]): string[] {
+  const lines = secretValues(nodes).flatMap((text) => text.split('\n').map((line) => line.trim()));
+  return [...new Set(lines)].filter(Boolean);
 }
 
 /** For what a program printed, where no copy can be followed: a value that holds one of these texts is secret. */

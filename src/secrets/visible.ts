@@ -64,7 +64,7 @@ function readableStart(whole: string, readPastStrayIndent: boolean): Node[] {
     try {
       const skipped: KustardError[] = [];
       const onSkipped = (error: KustardError): number => skipped.push(error);
-      const roots = readStream(new RepeatKeeper({ name: '', text }, { asWritten: true, onSkipped }));
+      const roots = readStream(new RepeatKeeper({ name: '', text }, { onSkipped }));
       const rest = readPastStrayIndent ? skipped[0]?.place.offset : undefined;
       return rest ? [...roots, ...readableStart(`${' '.repeat(rest - 1)}\n${text.slice(rest)}`, false)] : roots;
     } catch (error) {

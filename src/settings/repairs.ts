@@ -39,6 +39,39 @@ export const REPAIRS = {
     effect:
       'A selector that points at pods outside the kustomization stays as it is, and so does a Service without one.',
   },
+  'reference-kinds': {
+    on: 'when named',
+    fault:
+      "A name in an RBAC rule's `resourceNames`, a subject or an autoscaler's target follows a renamed object of another kind, and a rule follows only ConfigMaps, Secrets and PersistentVolumes.",
+    effect: 'Each follows the kind of object that it names, and no other.',
+  },
+  'reference-fields': {
+    on: 'when named',
+    fault:
+      "Some references of Kubernetes' own kinds, such as a CSI volume's Secret or `ingressClassName`, keep the old name of a renamed object.",
+    effect: 'They follow the object.',
+  },
+  'reference-branches': {
+    on: 'when named',
+    fault:
+      "When a base is included twice and one copy is renamed, the other copy's references can go to the renamed objects.",
+    effect: 'A reference stays with the object of its own branch.',
+  },
+  'cluster-scopes': {
+    on: 'when named',
+    fault: 'Cluster-wide kinds that came after Kubernetes 1.21, such as ValidatingAdmissionPolicy, get a namespace.',
+    effect: 'They get none.',
+  },
+  'merge-keys': {
+    on: 'when named',
+    fault: "A patch replaces lists that came after Kubernetes 1.21, such as a pod's `resourceClaims`.",
+    effect: 'They merge by their keys, as with `kubectl patch`.',
+  },
+  'image-fields': {
+    on: 'when named',
+    fault: '`images` misses the image volumes of a CronJob or a PodTemplate, and ephemeral containers.',
+    effect: 'It reaches them.',
+  },
   'shared-labels': {
     on: 'when named',
     fault:

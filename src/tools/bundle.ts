@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { CLI_FILE } from '../cli/load.js';
@@ -56,4 +56,6 @@ const licences = Object.entries(INLINED).map(
   ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`)}`,
 );
 writeFileSync(`${DIST}/${CLI_FILE}.LICENSES.txt`, licences.join('\n\n'));
+// The schemas are too large for the command's file, and are read when a build first needs them.
+copyFileSync('src/kubernetes/api/api.generated.json', `${DIST}/api.generated.json`);
 await saveBytecode(DIST);

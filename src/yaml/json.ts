@@ -1,6 +1,6 @@
 import { NOWHERE, type Place } from '../diagnostics/place.js';
 import { jsonLiteral, resolvePlain } from './scalars.js';
-import { listNode, type MapNode, mapNode, type Node, Scalar, stringNode } from './tree.js';
+import { listNode, type MapNode, mapNode, type Node, type Scalar, scalarNode, stringNode } from './tree.js';
 
 export interface JsonOptions {
   /** By their UTF-8 bytes, as Go sorts them. */
@@ -76,7 +76,7 @@ export function fromValue(value: unknown, place: Place = NOWHERE): Node {
   const text = String(value ?? null)
     .replace('Infinity', '.inf')
     .replace('NaN', '.nan');
-  return new Scalar(text, resolvePlain(text), 'plain', place.source, place.offset);
+  return scalarNode({ text, type: resolvePlain(text), place });
 }
 
 /** What `JSON.parse` would give, so integers beyond 2^53 are rounded. `__proto__` is an own field like any other. */

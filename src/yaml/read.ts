@@ -1,13 +1,13 @@
 import type { Source } from '../diagnostics/place.js';
 import { readOrdinary } from './read/block.js';
-import { type ReadOptions, type Tally, TreeBuilder } from './read/builder.js';
+import { type KeyPath, type ReadOptions, type Tally, TreeBuilder } from './read/builder.js';
 import { readWithLibrary } from './read/library.js';
 import { type DocumentText, splitDocuments } from './read/stream.js';
 import type { Node } from './tree.js';
 
-export type { ReadOptions, Tally };
+export type { KeyPath, ReadOptions, Tally };
 
-/** The documents of a YAML or JSON text, with the values that kustomize gives them, and without the empty ones. */
+/** The documents of a YAML or JSON text, as they are written, without the empty ones. */
 export function readDocuments(source: Source, options: ReadOptions = {}): Node[] {
   return readStream(new TreeBuilder(source, options));
 }

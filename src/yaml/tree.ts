@@ -60,6 +60,9 @@ export class Scalar implements Place {
   }
 }
 
+/** For more keys than this, an index is quicker than a search for each. */
+const FEW_KEYS = 12;
+
 /** Keys are text, whatever they looked like: `5432` and `"5432"` are one key. */
 export class MapNode implements Place {
   readonly kind = 'map';
@@ -75,6 +78,8 @@ export class MapNode implements Place {
     readonly keyOffsets: readonly number[] | undefined = undefined,
     /** The keys that were written in quotes. */
     readonly quotedKeys: ReadonlyMap<string, 'single' | 'double'> | undefined = undefined,
+    /** Stands in `{…}` to a reader that keeps layout. Unlike `flow`, that holds for `{}`, and says nothing of looks. */
+    readonly inBrackets: boolean = flow,
   ) {}
 
   get(key: string): Node | undefined {
@@ -91,7 +96,13 @@ export class MapNode implements Place {
   /** The same map with other contents. */
   withEntries(keys: readonly string[], values: readonly Node[]): MapNode {
     const keyOffsets = keys === this.keys ? this.keyOffsets : undefined;
-    return new MapNode(keys, values, this.source, this.offset, this.flow, keyOffsets, this.quotedKeys);
+    return new MapNode(keys, values, this.source, this.offset, this.flow, keyOffsets, this.quotedKeys, this.inBrackets);
+  }
+
+  withBrackets(inBrackets: boolean): MapNode {
+    if (inBrackets === this.inBrackets) return this;
+    const { keys, values, source, offset, flow, keyOffsets, quotedKeys } = this;
+    return new MapNode(keys, values, source, offset, flow, keyOffsets, quotedKeys, inBrackets);
   }
 
   /** A new key goes last. */
@@ -99,6 +110,20 @@ export class MapNode implements Place {
     const index = this.keys.indexOf(key);
     if (index < 0) return this.withEntries([...this.keys, key], [...this.values, value]);
     return this.values[index] === value ? this : this.withEntries(this.keys, this.values.with(index, value));
+  }
+
+  /** This map with another's entries. New keys go last, and `combine` decides for those that both have. */
+  merge(other: MapNode, combine: (own: Node, others: Node) => Node): MapNode {
+    const indexes = other.keys.length > FEW_KEYS ? new Map(this.keys.map((key, index) => [key, index])) : undefined;
+    const [added, values] = [[] as string[], this.values.slice()];
+    let changed = false;
+    other.keys.forEach((key, at) => {
+      const [index, value] = [indexes ? (indexes.get(key) ?? -1) : this.keys.indexOf(key), other.values[at] as Node];
+      if (index < 0) added.push(key);
+      values[index < 0 ? values.length : index] = index < 0 ? value : combine(this.values[index] as Node, value);
+      changed ||= index < 0 || values[index] !== this.values[index];
+    });
+    return changed ? this.withEntries(added.length > 0 ? this.keys.concat(added) : this.keys, values) : this;
   }
 
   delete(key: string): MapNode {
@@ -126,10 +151,18 @@ export class ListNode implements Place {
     readonly offset: number,
     /** Written as `[…]`. */
     readonly flow: boolean = false,
+    /** As for a map. */
+    readonly inBrackets: boolean = flow,
   ) {}
 
+  withBrackets(inBrackets: boolean): ListNode {
+    return inBrackets === this.inBrackets
+      ? this
+      : new ListNode(this.items, this.source, this.offset, this.flow, inBrackets);
+  }
+
   withItems(items: readonly Node[]): ListNode {
-    return items === this.items ? this : new ListNode(items, this.source, this.offset, this.flow);
+    return items === this.items ? this : new ListNode(items, this.source, this.offset, this.flow, this.inBrackets);
   }
 
   /** Returns this very list when no item changes. */

@@ -24,8 +24,7 @@ function meaning(node: Node): Value {
 }
 
 /** The objects of a manifest stream as Argo CD reads them: by YAML 1.1, without base 60 and dates. */
-export const readBack = (text: string): Value[] =>
-  readDocuments({ name: 'output', text }, { asWritten: true }).map(meaning);
+export const readBack = (text: string): Value[] => readDocuments({ name: 'output', text }).map(meaning);
 
 /** The first field in which two values differ. */
 export function firstDifference(wanted, got, path = ''): string | undefined {

@@ -157,7 +157,7 @@ describe('the fast reader agrees with the yaml package', () => {
     defaultKeyType: fc.constant('PLAIN'),
   });
   const readWith = (reader, text) => {
-    const builder = new TreeBuilder({ name: 'a', text }, { asWritten: true });
+    const builder = new TreeBuilder({ name: 'a', text }, {});
     const node = reader({ text, start: 0, afterMarker: false }, builder);
     return node && writeDocuments([node]);
   };

@@ -100,7 +100,7 @@ test('any value in any style reads back the same under YAML 1.1, YAML 1.2 and ou
         () => flow.next().value,
       );
       const text = writeDocuments([mapNode([['value', node]])]);
-      expect(values(text, { asWritten: true })[0]).toEqual({ value });
+      expect(values(text)[0]).toEqual({ value });
       expect(parse(text)).toEqual({ value });
       // The package alone takes a lone dot and a bare exponent for YAML 1.1 numbers.
       if (!/(?<![\w.])(?:\._*|\.?_*e[-+]?\d+)(?![\w.])/.test(text))

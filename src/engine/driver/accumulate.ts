@@ -82,14 +82,16 @@ async function transform(scope: Scope, set: ResourceSet, { run, place, origins }
   await attempt(scope, place, () => run(set));
   for (const origin of origins) {
     for (const resource of set) {
-      if (resource.origin) resource.transformations = { origin, earlier: resource.transformations };
-      else resource.origin = origin;
+      const { state } = resource;
+      resource.note(state.origin ? { transformations: { origin, earlier: state.transformations } } : { origin });
     }
   }
   if (origins.length === 0) return;
   // kustomize records each step in the annotations, and so sets them all anew.
   for (const resource of set) {
-    set.update(resource, withStringPairs(resource.doc, 'annotations'), { step: 'output', place });
+    scope.write(set, resource, { step: 'output', place }, (draft) => {
+      draft.doc = withStringPairs(draft.doc, 'annotations');
+    });
   }
 }
 
@@ -102,7 +104,7 @@ async function addResources(
   for (const { entry, target } of included) {
     await attempt(scope, entry, async () => {
       const found: OpenFile | Includes = await target;
-      if (!('scope' in found)) return addObjects(scope, found.documents(), entry, entry.text, into, contents);
+      if (!('scope' in found)) return addObjects(scope, found.documents('objects'), entry, entry.text, into, contents);
       const base = await accumulate(found, emptyAccumulation(), contents);
       for (const resource of base.set) into.set.add(resource);
       into.config = mergeConfigs(into.config, base.config, entry);
@@ -123,11 +125,12 @@ function addObjects(
     if (!scope.settings.substitute || optsOut(doc)) return doc;
     return contents === 'objects' ? substitute(scope.build, doc) : (scope.fillConfiguration(doc) as MapNode);
   };
-  for (const doc of objectsIn(documents, scope.settings.compat)) {
+  for (const doc of objectsIn(documents, scope.settings)) {
     const resource = scope.newResource(doc, { step: 'resource', place: entry });
-    resource.origin = scope.originOf(path);
+    if (scope.origin) resource.note({ origin: scope.originOf(path) });
     adoptBuildAnnotations(resource);
     const next = filled(doc);
+    // Variables may give the object its name, so it joins the set only when they are filled.
     if (next !== doc) resource.revise(next, { step: 'substitute', place: doc });
     set.add(resource);
   }
@@ -140,7 +143,14 @@ async function configurations(scope: Scope, field: 'generators' | 'transformers'
   const into = emptyAccumulation();
   const isInline = ({ text }: Scalar): boolean => /^\s*(\{|$)|\n/.test(text);
   for (const entry of entries.filter(isInline)) {
-    addObjects(scope, readInline(scope.build, entry), entry, scope.kustomization.fileName, into, 'configurations');
+    addObjects(
+      scope,
+      readInline(scope.build, entry, 'objects'),
+      entry,
+      scope.kustomization.fileName,
+      into,
+      'configurations',
+    );
   }
   const paths = entries.filter((entry) => !isInline(entry));
   await addResources(scope, include(scope, paths, 'resources'), into, 'configurations');

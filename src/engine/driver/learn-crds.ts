@@ -26,7 +26,7 @@ export async function learnCrds(top: Includes): Promise<void> {
   }
   if (!trees.some(({ scope }) => scope.settings['crd-aware'])) return;
   unlessRefused(() => {
-    for (const doc of [...files].flatMap((file) => objectsIn(file.documents(), true))) {
+    for (const doc of [...files].flatMap((file) => objectsIn(file.documents('objects'), top.scope.settings))) {
       if (textOf(doc.get('kind')) === 'CustomResourceDefinition') top.scope.build.catalog.addCrd(doc);
     }
   });

@@ -75,7 +75,7 @@ export function transformerSteps(scope: Scope, plainConfig: FieldConfig): Step<T
     add('PatchJson6902', entry.node, jsonPatchEntry(scope, entry, entry.scalar('patch')));
   }
   for (const entry of fields.children('replicas', REPLICA_FIELDS)) {
-    add('ReplicaCount', entry.node, setReplicas(entry, config.replicas));
+    add('ReplicaCount', entry.node, setReplicas(scope, entry, config.replicas));
   }
   const images = [...fields.children('images', IMAGE_FIELDS), ...fields.children('imageTags', IMAGE_FIELDS)];
   if (images.length > 0)

@@ -1,7 +1,7 @@
 import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { setAt, withStringPairs } from '../../resource/metadata.js';
-import type { Origin } from '../../resource/origin.js';
+import type { Origin, Transformations } from '../../resource/origin.js';
 import type { Resource } from '../../resource/resource.js';
 import { fromValue } from '../../yaml/json.js';
 import { type MapNode, nodeAt, stringNode } from '../../yaml/tree.js';
@@ -43,6 +43,7 @@ export function metadataFinisher(scope: Scope): (resource: Resource) => MapNode 
     isBuildAnnotation(key) || (key === ORIGIN && !origins) || (key === TRANSFORMATIONS && !steps);
   return (resource) => {
     let { doc } = resource;
+    const { origin, transformations } = resource.state;
     const annotations = nodeAt(doc, 'metadata', 'annotations');
     for (const key of annotations?.kind === 'map' ? annotations.keys.filter(isDropped) : []) {
       doc = setAt(doc, ['metadata', 'annotations', key], undefined);
@@ -50,10 +51,10 @@ export function metadataFinisher(scope: Scope): (resource: Resource) => MapNode 
     if (managedBy || scope.build.request.managedByLabel) {
       doc = setAt(doc, ['metadata', 'labels', 'app.kubernetes.io/managed-by'], stringNode(MANAGED_BY));
     }
-    if (origins) doc = annotate(doc, ORIGIN, resource.origin && plain(resource.origin));
-    if (steps && resource.transformations) {
+    if (origins) doc = annotate(doc, ORIGIN, origin && plain(origin));
+    if (steps && transformations) {
       const all: object[] = [];
-      for (let step: Resource['transformations'] = resource.transformations; step; step = step.earlier)
+      for (let step: Transformations | undefined = transformations; step; step = step.earlier)
         all.push(plain(step.origin));
       doc = annotate(doc, TRANSFORMATIONS, all.reverse());
     }

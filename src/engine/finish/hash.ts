@@ -1,13 +1,13 @@
 import { hash } from 'node:crypto';
 import { KustardError } from '../../diagnostics/error.js';
+import { fieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { showIdentity } from '../../kubernetes/identity.js';
 import { datesAsTimestamps } from '../../quirks/retype.js';
-import { setAt } from '../../resource/metadata.js';
-import { overwrite } from '../../resource/overwrite.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { writeJson } from '../../yaml/json.js';
-import { type MapNode, mapNode, type Node, nodeAt, stringNode } from '../../yaml/tree.js';
+import { type MapNode, mapNode, type Node, stringNode } from '../../yaml/tree.js';
+import type { BuildContext } from '../load/context.js';
 import { linkedObjects, resolveLinks } from './links.js';
 
 /** What goes into the hash of each kind: the fields that always do, and one that does when it is a map. */
@@ -18,6 +18,8 @@ const HASHED = new Map([
 
 /** Keeps the hash from spelling words or looking like a number. */
 const LETTERS: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
+
+const NAME = [fieldSpec({}, 'metadata/name', true)];
 
 function hashedPart({ doc, id }: Resource): MapNode {
   const fields = HASHED.get(id.kind);
@@ -34,34 +36,30 @@ function hashedPart({ doc, id }: Resource): MapNode {
   ]);
 }
 
-function addHash(set: ResourceSet, resource: Resource): void {
-  const part = resource.holdsLinks ? resolveLinks(hashedPart(resource), set) : hashedPart(resource);
+function addHash(build: BuildContext, set: ResourceSet, resource: Resource): void {
+  const part = resource.state.holdsLinks ? resolveLinks(hashedPart(resource), set) : hashedPart(resource);
   const json = writeJson(datesAsTimestamps(part), { sortKeys: true, goEscapes: true });
   const suffix = hash('sha256', json)
     .slice(0, 10)
     .replace(/[013ae]/g, (digit) => LETTERS[digit] as string);
-  const { doc, id, place } = resource;
+  const { id, place } = resource;
   resource.remember();
-  resource.nameWithoutHash = id.name;
-  const old = nodeAt(doc, 'metadata', 'name');
-  set.update(resource, setAt(doc, ['metadata', 'name'], overwrite(old, `${id.name}-${suffix}`, place)), {
-    step: 'rename',
-    place,
-  });
+  resource.note({ nameWithoutHash: id.name });
+  build.write(set, resource, { step: 'rename', place }, (draft) => draft.setText(NAME, () => `${id.name}-${suffix}`));
 }
 
 /** Adds the hash to each name that wants one. An object whose data holds another's name is hashed after that one. */
-export function addHashes(set: ResourceSet): void {
-  const waiting = new Set([...set].filter((resource) => resource.wantsHash));
+export function addHashes(build: BuildContext, set: ResourceSet): void {
+  const waiting = new Set([...set].filter((resource) => resource.state.wantsHash));
   const needs = (resource: Resource): Resource[] =>
-    resource.holdsLinks ? [...linkedObjects(hashedPart(resource))] : [];
+    resource.state.holdsLinks ? [...linkedObjects(hashedPart(resource))] : [];
   for (const first of waiting) {
     const trail = new Map([[first, needs(first)]]);
     const stack = [first];
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
       const next = trail.get(top)?.pop();
       if (!next) {
-        addHash(set, top);
+        addHash(build, set, top);
         waiting.delete(top);
         trail.delete(top);
         stack.pop();

@@ -1,8 +1,9 @@
 import { NOWHERE } from '../../diagnostics/place.js';
-import { withoutLinks } from '../../resource/overwrite.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
-import { mapScalars, type Node, Scalar } from '../../yaml/tree.js';
+import { withoutLinks } from '../../resource/text.js';
+import { mapScalars, type Node } from '../../yaml/tree.js';
+import type { BuildContext } from '../load/context.js';
 
 /** The objects whose names are followed anywhere in a tree. */
 export function linkedObjects(node: Node): Set<Resource> {
@@ -27,14 +28,15 @@ export function resolveLinks<T extends Node>(node: T, set: ResourceSet): T {
       rest = end;
     }
     text += scalar.text.slice(rest);
-    if (text === scalar.text) return withoutLinks(scalar);
-    return new Scalar(text, 'string', scalar.style, scalar.source, scalar.offset, scalar.typing);
+    return text === scalar.text ? withoutLinks(scalar) : scalar.with({ text, type: 'string' });
   });
 }
 
-export function resolveAllLinks(set: ResourceSet): void {
+export function resolveAllLinks(build: BuildContext, set: ResourceSet): void {
   for (const resource of set) {
-    if (resource.holdsLinks)
-      set.update(resource, resolveLinks(resource.doc, set), { step: 'reference', place: NOWHERE });
+    if (!resource.state.holdsLinks) continue;
+    build.write(set, resource, { step: 'reference', place: NOWHERE }, (draft) => {
+      draft.doc = resolveLinks(draft.doc, set);
+    });
   }
 }

@@ -10,14 +10,13 @@ import {
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { CLUSTER, fitsGvk, type Gvk, showIdentity, splitApiVersion, typeKey } from '../../kubernetes/identity.js';
-import type { SharedLabels } from '../../quirks/shared-labels.js';
 import { showAll } from '../../resource/describe.js';
+import { Draft } from '../../resource/draft.js';
 import { nearestCopies } from '../../resource/local-copies.js';
-import { overwrite } from '../../resource/overwrite.js';
 import { editField, type FieldEdit } from '../../resource/paths/edit-field.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
-import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, textOf } from '../../yaml/tree.js';
+import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, stringNode, textOf } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import { type Question, ReferralIndex } from './referral-index.js';
 
@@ -32,7 +31,8 @@ interface Rules {
   readonly custom: readonly CustomReference[];
 }
 
-function rulesFor(build: BuildContext, { originalId, crdAware }: Resource, config: FieldConfig): Rules {
+function rulesFor(build: BuildContext, { originalId, settings }: Resource, config: FieldConfig): Rules {
+  const crdAware = settings['crd-aware'];
   const uses = (crdAware ? withRollouts(config) : config).nameReference.flatMap(({ referrers, group, version, kind }) =>
     referrers
       .filter((field) => fitsGvk(originalId, field))
@@ -56,12 +56,14 @@ export function followReferences(build: BuildContext, set: ResourceSet, config: 
   const rulesByType = new Map<string, Rules>();
   const revised = Array.from(set, (resource) => {
     build.checkpoint(resource.place);
-    const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.crdAware}`, () =>
+    const rules = remembered(rulesByType, `${typeKey(resource.originalId)} ${resource.settings['crd-aware']}`, () =>
       rulesFor(build, resource, config),
     );
-    return [resource, new Referrer(resource, index, set).follow(rules, build.sharedLabels)] as const;
+    const draft = new Draft(resource, { step: 'reference', place: NOWHERE }, build, resource.settings);
+    new Referrer(draft, resource, index, set).follow(rules);
+    return draft;
   });
-  for (const [resource, doc] of revised) set.update(resource, doc, { step: 'reference', place: NOWHERE });
+  for (const draft of revised) set.commit(draft);
 }
 
 class Referrer {
@@ -70,6 +72,7 @@ class Referrer {
   #followed: Set<Node | undefined> | undefined;
 
   constructor(
+    private readonly draft: Draft,
     private readonly resource: Resource,
     private readonly index: ReferralIndex,
     private readonly set: ResourceSet,
@@ -85,15 +88,14 @@ class Referrer {
       .map(textOf);
   }
 
-  follow({ standard, custom }: Rules, sharedLabels: SharedLabels): MapNode {
-    let { doc } = this.resource;
+  follow({ standard, custom }: Rules): void {
+    const { draft } = this;
     const each = (field: FieldSpec, edit: (node: Node) => Node): void => {
       const editAll: FieldEdit = (node) => (node?.kind === 'list' ? node.map(edit) : node && edit(node));
-      doc = editField(doc, field, false, sharedLabels.reaching(editAll));
+      draft.doc = editField(draft.doc, field, false, editAll);
     };
     for (const reference of custom) each(reference.field, (node) => this.#followCustom(node, reference));
     for (const rule of standard) each(rule.field, (node) => this.#followStandard(node, rule));
-    return sharedLabels.settle(doc);
   }
 
   #followStandard(node: Node, { field, targets }: Rule): Node {
@@ -106,7 +108,7 @@ class Referrer {
     }
     if (name.kind !== 'scalar' || isNull(name) || this.#followed?.has(name)) return node;
     const linked = this.#linkedObject(name);
-    if (linked && targets.some((target) => fitsGvk(linked.id, target))) return pointAt(node, linked, true);
+    if (linked && targets.some((target) => fitsGvk(linked.id, target))) return pointAt(this.draft, node, linked, true);
     if (!this.index.knows(name.text)) return node;
     const alsoFits = field.path.endsWith('roleRef/name') ? roleRefKind(this.resource.doc) : undefined;
     return targets.reduce((current: Node, target) => {
@@ -125,7 +127,7 @@ class Referrer {
         current,
         current.kind === 'map',
       );
-      return referral ? pointAt(current, referral, true) : current;
+      return referral ? pointAt(this.draft, current, referral, true) : current;
     }, node);
   }
 
@@ -148,7 +150,7 @@ class Referrer {
     const found = this.#findCustom({ name: name.text, target, namespace, effectiveNamespace, subjectNamespaces: [] });
     const referral = this.#only(found, name.text, node, namespace !== undefined);
     if (!referral) return node;
-    const pointed = pointAt(node, referral, namespace !== undefined, key);
+    const pointed = pointAt(this.draft, node, referral, namespace !== undefined, key);
     this.#followed ??= new Set();
     if (referral.id.name !== name.text) this.#followed.add(pointed.kind === 'map' ? pointed.get(key) : pointed);
     return pointed;
@@ -188,9 +190,9 @@ function roleRefKind(doc: MapNode): Gvk | undefined {
   return group && kind && { group: textOf(group), version: '', kind: textOf(kind) };
 }
 
-function pointAt(reference: Node, { id, doc }: Resource, withNamespace: boolean, key = 'name'): Node {
+function pointAt(draft: Draft, reference: Node, { id, doc }: Resource, withNamespace: boolean, key = 'name'): Node {
   const write = (old: Node | undefined, field: 'name' | 'namespace'): Scalar =>
-    overwrite(old, id[field], nodeAt(doc, 'metadata', field) ?? doc, 'loose');
+    draft.text(old, () => stringNode(id[field], nodeAt(doc, 'metadata', field) ?? doc)) as Scalar;
   if (reference.kind !== 'map') return write(reference, 'name');
   const named = reference.set(key, write(reference.get(key), 'name'));
   return withNamespace && id.namespace ? named.set('namespace', write(reference.get('namespace'), 'namespace')) : named;

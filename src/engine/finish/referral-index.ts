@@ -2,6 +2,7 @@ import { addTo, groupBy, remembered } from '../../collections/groups.js';
 import { CLUSTER, fitsGvk, type Gvk } from '../../kubernetes/identity.js';
 import { nearestCopies } from '../../resource/local-copies.js';
 import type { Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
 
 /** What a reference says about the object that it means. */
 export interface Question {
@@ -39,7 +40,10 @@ function endings(affixes: readonly string[]): string[] {
 class Pool {
   readonly #bySide = new Map<Side, { whole: Map<string, Resource[]>; ending: Map<string, Resource[]> }>();
 
-  constructor(readonly members: readonly Resource[]) {}
+  constructor(
+    private readonly set: ResourceSet,
+    readonly members: readonly Resource[],
+  ) {}
 
   /** Those that went through the same prefixes and suffixes as the referrer, or else the only one that may have. */
   closestTo(referrer: Resource): readonly Resource[] {
@@ -48,12 +52,14 @@ class Pool {
     const size = (lists: Resource[][]): number => lists.reduce((sum, list) => sum + list.length, 0);
     const alike = (size(byPrefix) < size(bySuffix) ? byPrefix : bySuffix)
       .flat()
-      .filter((member) => SIDES.every((side) => sameEnding(member[side], referrer[side])));
-    if (alike.length > 0) return alike.sort((a, b) => a.position - b.position);
+      .filter((member) => SIDES.every((side) => sameEnding(member.state[side], referrer.state[side])));
+    if (alike.length > 0) return alike.sort(this.set.byPosition);
     const possible: Resource[] = [];
     for (const member of this.members) {
       const mayBe = (side: Side): boolean =>
-        !member[side].length || !referrer[side].length || sameEnding(member[side], referrer[side]);
+        !member.state[side].length ||
+        !referrer.state[side].length ||
+        sameEnding(member.state[side], referrer.state[side]);
       if (SIDES.every(mayBe) && possible.push(member) > 1) return [];
     }
     return possible;
@@ -62,13 +68,14 @@ class Pool {
   #sharing(side: Side, referrer: Resource): Resource[][] {
     const { whole, ending } = remembered(this.#bySide, side, () => {
       const index = {
-        whole: groupBy(this.members, (member) => member[side].join('\n')),
+        whole: groupBy(this.members, (member) => member.state[side].join('\n')),
         ending: new Map<string, Resource[]>(),
       };
-      for (const member of this.members) for (const key of endings(member[side])) addTo(index.ending, key, member);
+      for (const member of this.members)
+        for (const key of endings(member.state[side])) addTo(index.ending, key, member);
       return index;
     });
-    const [all = '', ...shorter] = endings(referrer[side]);
+    const [all = '', ...shorter] = endings(referrer.state[side]);
     return [ending.get(all) ?? [], ...shorter.map((key) => whole.get(key) ?? [])];
   }
 }
@@ -81,8 +88,8 @@ export class ReferralIndex {
   readonly #moves = new Map<string, { effectiveNamespaces: Set<string>; written: Set<string> }>();
   readonly #pools = new Map<string, Pool>();
 
-  constructor(resources: Iterable<Resource>) {
-    for (const resource of resources) {
+  constructor(private readonly set: ResourceSet) {
+    for (const resource of set) {
       for (const name of new Set(resource.earlierIds.map((id) => id.name))) addTo(this.#byName, name, resource);
       const moves = remembered(this.#moves, resource.originalId.effectiveNamespace, () => ({
         effectiveNamespaces: new Set<string>(),
@@ -101,7 +108,7 @@ export class ReferralIndex {
   find(question: Question, referrer: Resource): readonly Resource[] {
     const bearers = this.#byName.get(question.name);
     if (!bearers) return [];
-    const makePool = (): Pool => new Pool(this.#candidates(question, bearers));
+    const makePool = (): Pool => new Pool(this.set, this.#candidates(question, bearers));
     const pool = bearers.length <= FEW ? makePool() : remembered(this.#pools, JSON.stringify(question), makePool);
     const closest = pool.closestTo(referrer);
     return closest.length > 1 && closest.some((copy) => copy.isLocal)
@@ -137,7 +144,7 @@ export class ReferralIndex {
         id.effectiveNamespace === CLUSTER ||
         id.effectiveNamespace === effectiveNamespace ||
         (id.kind === 'ServiceAccount' && subjectNamespaces.includes(id.namespace)));
-    return nearby.filter(fits).sort((a, b) => a.position - b.position);
+    return nearby.filter(fits).sort(this.set.byPosition);
   }
 
   #inNamespace(name: string, stage: 'id' | 'originalId', effectiveNamespace: string): readonly Resource[] {

@@ -4,15 +4,17 @@ import { withRollouts } from '../../kubernetes/fields/crd-aware.js';
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
 import { splitFieldPath } from '../../kubernetes/fields/split-path.js';
 import { sameGvk, showIdentity, splitApiVersion } from '../../kubernetes/identity.js';
+import { readsAsText } from '../../quirks/typing.js';
 import { showAll } from '../../resource/describe.js';
 import { areCopies, ownCopies } from '../../resource/local-copies.js';
 import { editFields } from '../../resource/paths/edit-field.js';
 import { lookup } from '../../resource/paths/lookup.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
+import { joinTexts } from '../../resource/text.js';
 import { sameValue } from '../../yaml/equal.js';
 import { canonicalText } from '../../yaml/scalars.js';
-import { isNull, type Node, Scalar, stringNode } from '../../yaml/tree.js';
+import { isNull, type ListNode, type Node, type Scalar, scalarNode, stringNode } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import type { Scope } from '../scope/scope.js';
 
@@ -82,10 +84,8 @@ function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | 
   if (!node)
     throw new KustardError(`the var ${name} names ${fieldPath}, which ${showIdentity(object.id)} lacks`, place);
   if (node.kind !== 'scalar') return undefined;
-  const isText = node.typing === 'loose' || node.type === 'string' || node.type === 'null' || node.type === 'timestamp';
-  return isText
-    ? stringNode(node.text, node)
-    : new Scalar(canonicalText(node), node.type, 'plain', node.source, node.offset);
+  const isText = readsAsText(node) || node.type === 'null' || node.type === 'timestamp';
+  return isText ? stringNode(node.text, node) : scalarNode({ text: canonicalText(node), type: node.type, place: node });
 }
 
 /** Fills `$(NAME)` in the fields that allow it. There, `$$` becomes `$`, and an unknown name stays. */
@@ -100,42 +100,43 @@ export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, c
     return value;
   };
   const fillScalar = (node: Scalar): Scalar => {
-    if (node.type !== 'string' && node.typing !== 'loose') return node;
+    if (!readsAsText(node)) return node;
     const whole = /^\$\(([^)]*)\)$/.exec(node.text);
     const value = whole ? use(whole[1] as string) : undefined;
-    const text = value?.text ?? expand(node.text, (name) => use(name)?.text);
+    const { text, secret } = value ?? expand(node, use);
     if (text === node.text && node.type === 'string') return node;
-    const { source, offset } = value ?? node;
-    return new Scalar(text, value?.type ?? 'string', node.style, source, offset, 'typed');
-  };
-  const fill = (node: Node): Node => (node.kind === 'scalar' ? build.sharedLabels.write(node, fillScalar) : node);
-  const fillField = (node: Node | undefined): Node | undefined => {
-    const wrong =
-      node?.kind === 'list'
-        ? node.items.find((item) => item.kind !== 'scalar' || (item.type !== 'string' && item.typing !== 'loose'))
-        : undefined;
-    if (wrong)
-      throw new KustardError(
-        `vars are filled into this list, so each item must be a string${isNull(wrong) ? '' : ' in quotes'}`,
-        wrong,
-      );
-    return node && (node.kind === 'scalar' ? fill(node) : node.map(fill));
+    return node.with({ text, type: value?.type ?? 'string', place: value ?? node, typing: 'typed', secret });
   };
   for (const resource of set) {
-    const specs = (resource.crdAware ? withRollouts(config) : config).varReference;
-    const doc = build.sharedLabels.settle(editFields(resource.doc, resource.id, specs, false, fillField));
-    set.update(resource, doc, { step: 'vars', place: NOWHERE });
+    const specs = (resource.settings['crd-aware'] ? withRollouts(config) : config).varReference;
+    build.write(set, resource, { step: 'vars', place: NOWHERE }, (draft) => {
+      const fill = (node: Node): Node => (node.kind === 'scalar' ? draft.update(node, fillScalar) : node);
+      draft.doc = editFields(draft.doc, resource.id, specs, false, (node) => {
+        if (node?.kind === 'list') refuseOtherThanText(node);
+        return node && (node.kind === 'scalar' ? fill(node) : node.map(fill));
+      });
+    });
   }
   for (const name of unused) {
     build.warn({ code: 'no-match', message: `the var ${name} is used nowhere`, place: (vars.get(name) as Var).place });
   }
 }
 
-function expand(text: string, valueFor: (name: string) => string | undefined): string {
+function refuseOtherThanText({ items }: ListNode): void {
+  const wrong = items.find((item) => !readsAsText(item));
+  if (!wrong) return;
+  const reason = `vars are filled into this list, so each item must be a string${isNull(wrong) ? '' : ' in quotes'}`;
+  throw new KustardError(reason, wrong);
+}
+
+function expand(node: Scalar, valueFor: (name: string) => Scalar | undefined): Scalar {
+  const { text } = node;
+  if (!text.includes('$')) return node;
   // Past the last closing parenthesis no name can end, so nothing there is searched twice.
   const end = text.lastIndexOf(')') + 1;
-  const head = text
+  const pieces = text
     .slice(0, end)
-    .replace(/\$\$|\$\(([^)]*)\)/g, (match, name?: string) => (name === undefined ? '$' : (valueFor(name) ?? match)));
-  return head + text.slice(end).replaceAll('$$', '$');
+    .split(/(\$\$|\$\([^)]*\))/)
+    .map((piece, index) => (index % 2 === 0 ? piece : piece === '$$' ? '$' : (valueFor(piece.slice(2, -1)) ?? piece)));
+  return joinTexts([...pieces, text.slice(end).replaceAll('$$', '$')], node);
 }

@@ -31,12 +31,8 @@ export function absorb(
       const hint = generated.tracked ? 'Give it behavior: merge or behavior: replace.' : undefined;
       throw new KustardError(`${showIdentity(id)} is already defined at ${showPlace(rival.place)}`, place, hint);
     }
-    resource.generated = generated.tracked;
-    resource.beganGenerated = generated.tracked;
-    resource.keepsBrackets = !generated.tracked;
-    resource.wantsHash = generated.wantsHash;
-    resource.fromHelm = generated.fromHelm ?? false;
-    resource.origin = origin;
+    const { tracked, wantsHash, fromHelm = false } = generated;
+    resource.note({ generated: tracked, beganGenerated: tracked, wantsHash, fromHelm, origin });
     set.add(resource);
     return;
   }
@@ -46,17 +42,17 @@ export function absorb(
   if (matches.length > 1 && !areCopies(matches)) {
     throw new KustardError(`several objects are or were ${showIdentity(id)}: ${showAll(matches)}`, place);
   }
-  scope.build.charge(scope.build.weigh(doc, place) * matches.length, place);
   for (const old of copiesToChange(matches, scope.layer)) {
-    const identified = withIdentityOf(old.doc, doc);
-    set.update(old, behavior === 'merge' ? withDataOf(scope, old, identified, place) : identified, {
-      step: 'generator',
-      place,
+    scope.write(set, old, { step: 'generator', place }, (draft) => {
+      const identified = withIdentityOf(old.doc, draft.admit(doc));
+      draft.doc = behavior === 'merge' ? withDataOf(scope, old, identified, place) : identified;
     });
-    old.generated ||= generated.tracked;
-    old.keepsBrackets = !generated.tracked;
-    old.wantsHash &&= generated.wantsHash;
-    old.origin = behavior === 'merge' ? (old.origin ?? origin) : origin;
+    const { state } = old;
+    old.note({
+      generated: state.generated || generated.tracked,
+      wantsHash: state.wantsHash && generated.wantsHash,
+      origin: behavior === 'merge' ? (state.origin ?? origin) : origin,
+    });
   }
 }
 
@@ -64,7 +60,8 @@ export function absorb(
 function mergePairs(old: Node | undefined, fresh: Node | undefined, toText: (node: Node) => Node): MapNode | undefined {
   const maps = [old, fresh].filter((map): map is MapNode => map?.kind === 'map');
   const merged = new Map(maps.flatMap((map) => map.entries()));
-  return merged.size > 0 ? maps[0]?.withEntries([...merged.keys()], Array.from(merged.values(), toText)) : undefined;
+  if (merged.size === 0) return undefined;
+  return maps[0]?.withEntries([...merged.keys()], Array.from(merged.values(), toText)).withBrackets(false);
 }
 
 function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
@@ -83,7 +80,7 @@ function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
 
 function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, place: Place): MapNode {
   const toText = (node: Node): Node => {
-    if (node.kind === 'scalar' && scope.build.misfits.get(node)?.field.type === 'null') {
+    if (node.kind === 'scalar' && !isNull(node) && isNull(scope.build.fieldTypes.lastFitting(node))) {
       scope.build.warn({ code: 'kept', message: 'kustomize would empty a value that was copied over a null', place });
     }
     return rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);

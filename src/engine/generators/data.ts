@@ -1,9 +1,10 @@
 import { KustardError } from '../../diagnostics/error.js';
-import type { Place } from '../../diagnostics/place.js';
+import type { Place, Secrecy } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
-import { typingOfText } from '../../quirks/typing.js';
+import { generatedText, quotedText } from '../../quirks/typing.js';
 import { identityOf } from '../../resource/resource.js';
-import { mapNode, type Node, Scalar, stringNode } from '../../yaml/tree.js';
+import { isDataKey } from '../../resource/secrecy.js';
+import { mapNode, type Node, type Scalar, scalarNode, stringNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
 import { behaviorOf, type Generate } from '../scope/step.js';
@@ -31,10 +32,9 @@ function encoded(datum: Datum): Scalar {
   return datum.kind === 'bytes' ? base64(datum.bytes, datum.place) : base64(Buffer.from(datum.text), datum);
 }
 
-/** The quotes of an env value or a literal are for looks alone. */
-function asValue({ text, style, source, offset }: Scalar): Scalar {
-  const lines = text.includes('\n');
-  return new Scalar(text, 'string', lines ? 'literal' : style, source, offset, lines ? 'quoted' : typingOfText(text));
+/** A line of an env file that lacks its `=`, or that continues a value, is all key. */
+function secrecyOf(key: string, datum: Datum): Secrecy {
+  return isDataKey(key) && (datum.kind === 'bytes' || /[^=]/.test(datum.text)) ? 'value' : 'entry';
 }
 
 function mapEntry(key: string, entries: Entries, place: Place): Entries {
@@ -47,13 +47,13 @@ function dataEntries(kind: string, data: [string, Datum][], place: Place): Entri
       [
         'data',
         mapNode(
-          data.map(([key, datum]) => [key, encoded(datum)]),
+          data.map(([key, datum]) => [key, encoded(datum).with({ secret: secrecyOf(key, datum) })]),
           place,
         ),
       ],
     ];
   const texts: Entries = data.flatMap(
-    ([key, datum]): Entries => (datum.kind === 'bytes' ? [] : [[key, asValue(datum)]]),
+    ([key, datum]): Entries => (datum.kind === 'bytes' ? [] : [[key, generatedText(datum)]]),
   );
   const binary: Entries = data
     .filter(([, datum]) => datum.kind === 'bytes')
@@ -86,11 +86,9 @@ export function dataGenerator(
     options.filter((given) => given.flag(option)).length > 0;
   const pairs = (field: 'labels' | 'annotations'): Entries => {
     const merged = new Map(options.flatMap((given) => given.pairs(field)));
-    const quoted = ({ text, style, source, offset }: Scalar): Scalar =>
-      new Scalar(text, 'string', style, source, offset, 'quoted');
     return mapEntry(
       field,
-      Array.from(merged, ([key, value]) => [key, quoted(value)]),
+      Array.from(merged, ([key, value]) => [key, quotedText(value)]),
       place,
     );
   };
@@ -111,7 +109,7 @@ export function dataGenerator(
     ],
   ];
   if (kind === 'Secret') head.push(['type', fields.text('type') ? fields.scalar('type') : stringNode('Opaque', place)]);
-  if (flag('immutable')) head.push(['immutable', new Scalar('true', 'bool', 'plain', place.source, place.offset)]);
+  if (flag('immutable')) head.push(['immutable', scalarNode({ text: 'true', type: 'bool', place })]);
 
   return async (set) => {
     let data = [...(await readData(scope, fields))];

@@ -1,6 +1,6 @@
 import { KustardError } from '../../diagnostics/error.js';
 import type { Source } from '../../diagnostics/place.js';
-import { decodeText } from '../../yaml/decode.js';
+import { isDataKey } from '../../resource/secrecy.js';
 import { type Scalar, stringNode } from '../../yaml/tree.js';
 import type { OpenFile } from '../load/read-file.js';
 import type { Scope } from '../scope/scope.js';
@@ -34,7 +34,7 @@ function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
     if (line === '' || line[0] === '#' || line[0] === '=') continue;
     const equals = line.includes('=') ? line.indexOf('=') : line.length;
     const [key, text] = [line.slice(0, equals), line.slice(equals + 1)];
-    if (!/^[-.\w]+$/.test(key))
+    if (!isDataKey(key))
       warn('skipped', 'Kubernetes will refuse this key; env-files: dotenv reads export and spaces around =');
     else if (text !== text.trimEnd()) warn('skipped', 'the value ends in blanks, which are kept as a part of it');
     scope.build.countValues(VALUES_PER_LINE, place);
@@ -49,7 +49,7 @@ export function readEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scal
 }
 
 async function parseEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
-  const source = { name: file.name, text: decodeText(file.bytes(), file.name), secret: true };
+  const source = { ...file.source(), secret: true };
   const mode = scope.settings['env-files'];
   if (mode === 'dotenv') return readWithDotenv(scope, source);
   if (!source.text.includes('\n') && source.text.slice(0, -1).includes('\r')) {

@@ -2,15 +2,17 @@ import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import type { Warning } from '../../diagnostics/warning.js';
+import { repeatRule } from '../../quirks/repeated-keys.js';
 import { asYaml11, datesAsText, datesAsTimestamps } from '../../quirks/retype.js';
-import { SharedLabels } from '../../quirks/shared-labels.js';
+import { withoutQuotes } from '../../quirks/typing.js';
 import { strategicMerge } from '../../resource/merge/strategic-merge.js';
-import { decodeText } from '../../yaml/decode.js';
-import { type MapNode, mapNode, mapScalars, Scalar } from '../../yaml/tree.js';
+import { readDocuments } from '../../yaml/read.js';
+import { type MapNode, mapNode } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
 import type { TreeFolder } from '../interfaces/host.js';
 import { Folder, isWithin } from '../load/folder.js';
-import { type OpenFile, openFile, readConfiguration, readOptions } from '../load/read-file.js';
+import { type OpenFile, openFile, readOptions } from '../load/read-file.js';
 import type { Scope } from '../scope/scope.js';
 import type { ChartFields } from './helm-entries.js';
 
@@ -58,15 +60,23 @@ async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart):
 }
 
 function readValues(scope: Scope, file: OpenFile): MapNode {
-  const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
-  const [values = mapNode(), second] = readConfiguration(source, readOptions(scope.build));
+  let alias: Place | undefined;
+  const repeats: Warning[] = [];
+  const [values = mapNode(), second] = readDocuments(file.source(), {
+    ...readOptions(scope.build),
+    onRepeat: repeatRule('chart', repeats),
+    // kustomize does not look into lists. That of a merge key is none to it.
+    onAlias: (place, path) => {
+      if (path.every((key, depth) => key !== undefined || path[depth - 1] === '<<')) alias ??= place;
+    },
+  });
+  for (const repeat of repeats) scope.build.warn(repeat);
   if (values.kind !== 'map') throw new KustardError('a values file must hold a map', values);
   if (second) {
     const reason =
       'kustomize merges valuesInline with the first document of a values file, and ignores this second one';
     scope.skipOrRefuse(new KustardError(reason, second));
   }
-  const alias = firstAlias(values);
   if (alias) {
     const message = 'kustomize drops the aliases of a values file when it merges valuesInline; kustard keeps them';
     scope.build.warn({ code: 'kept', message, place: alias });
@@ -74,27 +84,11 @@ function readValues(scope: Scope, file: OpenFile): MapNode {
   return scope.settings.compat ? datesAsTimestamps(values) : datesAsText(values);
 }
 
-/** Aliases are resolved by now, but a value that came through one stands before its key. Those in lists are safe. */
-function firstAlias(map: MapNode): Place | undefined {
-  for (const [key, value] of map.entries()) {
-    if (value.offset < map.offset) return map;
-    if (value.offset < map.placeOf(key).offset) return map.placeOf(key);
-    const inner = value.kind === 'map' ? firstAlias(value) : undefined;
-    if (inner) return inner;
-  }
-  return undefined;
-}
-
 /** kustomize merges values as it does a patch, except that quotes never pass to the value that wins. */
 function mergeValues({ build }: Scope, weaker: MapNode, stronger: MapNode): MapNode {
-  const unquoted = (values: MapNode): MapNode =>
-    mapScalars(
-      values,
-      ({ text, type, style, source, offset }) => new Scalar(text, type, style, source, offset, 'typed'),
-    );
-  const merged = strategicMerge(unquoted(weaker), unquoted(stronger), {
+  const merged = strategicMerge(withoutQuotes(weaker), withoutQuotes(stronger), {
     shapeOf: (type) => build.catalog.shapeOf(type, false),
-    sharedLabels: new SharedLabels(),
+    update: (old, change) => change(old),
     warn: (code, message, place, hint) => build.warn({ code, message, place, hint }),
   });
   return merged ?? mapNode();

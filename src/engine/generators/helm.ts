@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
+import { isSecretKind, markContaining, secretValues } from '../../resource/secrecy.js';
+import { isDistinctive } from '../../secrets/distinctive.js';
 import type { MapNode } from '../../yaml/tree.js';
 import type { Helm } from '../interfaces/host.js';
 import { objectsIn } from '../load/objects.js';
@@ -55,9 +57,17 @@ async function render(scope: Scope, entry: ChartEntry): Promise<Generated[]> {
     },
     place,
   );
-  const documents = new OpenFile(scope.build, `(helm template ${fields.text('name')})`, () => output).documents();
-  const objects = objectsIn(documents, scope.settings.compat);
+  const documents = new OpenFile(scope.build, `(helm template ${fields.text('name')})`, () => output).documents(
+    'chart',
+  );
+  const objects = withCopiesOfSecretsMarked(objectsIn(documents, scope.settings));
   return objects.map((doc) => ({ doc, behavior: 'create', wantsHash: false, tracked: false, fromHelm: true }));
+}
+
+/** A chart may print one of its values into a Secret and into other objects too, and shows no trace of that. */
+function withCopiesOfSecretsMarked(objects: readonly MapNode[]): MapNode[] {
+  const texts = secretValues(objects.filter(isSecretKind)).filter(isDistinctive);
+  return objects.map((doc) => markContaining(doc, texts));
 }
 
 function helmOf({ build }: Scope, place: Place): Helm {

@@ -53,6 +53,9 @@ export interface Release {
   readonly skipHooks: boolean;
   readonly skipTests: boolean;
   readonly debug: boolean;
+  /** Each is `name=value`, for the flag of that name. They override the values files. */
+  readonly assignments?: Readonly<Record<'set' | 'set-string' | 'set-literal', readonly string[]>> | undefined;
+  readonly skipSchemaValidation?: boolean | undefined;
 }
 
 export interface Helm {

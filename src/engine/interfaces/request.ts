@@ -1,8 +1,8 @@
 import type { Source } from '../../diagnostics/place.js';
 import type { Warning } from '../../diagnostics/warning.js';
-import type { Revision } from '../../resource/history.js';
+import type { Cause, Revision } from '../../resource/history.js';
 import type { AppSettings, OperatorSettings } from '../../settings/table.js';
-import type { MapNode, Node } from '../../yaml/tree.js';
+import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
 import type { FileTree } from './files.js';
 import type { Host } from './host.js';
 
@@ -19,6 +19,8 @@ export interface ParsedFile {
   readonly documents: readonly Node[];
   /** How many values were read, as the limit `max-values` counts them. */
   readonly values: number;
+  /** One for each repeated key that lost a value. */
+  readonly repeats?: readonly Warning[];
 }
 
 export interface BuildRequest {
@@ -49,11 +51,23 @@ export interface BuiltObject {
   readonly doc: MapNode;
   /** The name before kustard added a hash. Absent when it added none. */
   readonly nameWithoutHash?: string | undefined;
+  /** The names by which references found it before. */
+  readonly earlierNames?: readonly string[] | undefined;
+  /** The `kustard/ignore-rules` annotations of the kustomizations that it came through. */
+  readonly ignoredRules?: readonly Scalar[] | undefined;
   /** With `trace`: the object after each step that changed it, oldest first. */
   readonly history?: readonly Revision[] | undefined;
 }
 
+/** An object that the build had and does not print. */
+export interface RemovedObject extends BuiltObject {
+  /** The step that deleted it. A local object leaves at `output`, with the place of its annotation. */
+  readonly removedBy: Cause;
+}
+
 export interface BuildResult {
+  /** With `trace`. */
+  readonly removed?: readonly RemovedObject[] | undefined;
   /** In kustomize's output order. */
   readonly objects: readonly BuiltObject[];
   readonly warnings: readonly Warning[];

@@ -2,16 +2,16 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import type { AppSettings } from '../../settings/table.js';
-import { decodeText } from '../../yaml/decode.js';
-import { type MapNode, mapNode, type Node } from '../../yaml/tree.js';
+import { readDocuments } from '../../yaml/read.js';
+import { type MapNode, mapNode, type Node, type Scalar } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import type { Folder } from '../load/folder.js';
-import { type OpenFile, openFound, readConfiguration, readOptions } from '../load/read-file.js';
+import { type OpenFile, openFound, readOptions } from '../load/read-file.js';
 import { Fields, refuseUnknown } from './fields.js';
 import { kustomizationName } from './locate.js';
 import { annotatedSettings } from './settings.js';
 
-const FIELDS = [
+export const FIELDS = [
   ...(['apiVersion', 'kind', 'metadata', 'resources', 'bases', 'components'] as const),
   ...(['crds', 'openapi', 'configurations', 'buildMetadata', 'sortOptions'] as const),
   ...(['configMapGenerator', 'secretGenerator', 'generatorOptions', 'generators'] as const),
@@ -44,6 +44,7 @@ export interface Kustomization {
   readonly fileName: string;
   readonly isComponent: boolean;
   readonly fields: KustomizationFields;
+  readonly annotations: ReadonlyMap<string, Scalar>;
   readonly settings: Partial<AppSettings>;
   /** What kustomize passes over in this file without a word. */
   readonly skipped: readonly KustardError[];
@@ -78,8 +79,9 @@ export function loadKustomization(
     const message = `${field} is deprecated in kustomize; ${successor} replaces it`;
     build.warn({ code: 'deprecated', message, place: written.place(field) }, field);
   }
-  const settings = annotatedSettings(fields.child('metadata', METADATA_FIELDS).pairs('annotations'));
-  return { fileName, isComponent: kind === 'Component', fields, settings, skipped };
+  const annotations = new Map(fields.child('metadata', METADATA_FIELDS).pairs('annotations'));
+  const settings = annotatedSettings([...annotations]);
+  return { fileName, isComponent: kind === 'Component', fields, annotations, settings, skipped };
 }
 
 /** Whether a slip is refused depends on `compat`, which the file itself may set, so it is first read past them. */
@@ -87,11 +89,10 @@ function readLeniently(build: BuildContext, file: OpenFile): { root: Node; skipp
   const skipped: KustardError[] = [];
   let documents: readonly Node[];
   try {
-    documents = file.configuration();
+    documents = file.documents('configuration');
   } catch (error) {
     if (!(error instanceof KustardError) || error.limit) throw error;
-    const source = { name: file.name, text: decodeText(file.bytes(), file.name) };
-    documents = readConfiguration(source, { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
+    documents = readDocuments(file.source(), { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
   }
   const [root, second] = documents;
   if (second)

@@ -38,7 +38,7 @@ export function readKustomizationFile(files: FileTree, path: string): MapNode | 
   const shown = files.show(file.path);
   const [document] = readDocuments(
     { name: shown, text: decodeText(files.read(file.path), shown) },
-    { asWritten: true, onSkipped: () => {} },
+    { onSkipped: () => {} },
   );
   return document?.kind === 'map' ? document : undefined;
 }

@@ -4,7 +4,11 @@ import type { Scalar } from '../../yaml/tree.js';
 import type { BuildRequest } from '../interfaces/request.js';
 
 const PREFIX = 'kustard/';
-const SPELLING = { noun: 'annotation', prefix: PREFIX, others: ['enabled'] };
+/** The rules of `kustard check` that are silent for a kustomization's objects. */
+export const IGNORE_RULES = `${PREFIX}ignore-rules`;
+/** The entries of this kustomization that may match nothing. */
+export const OPTIONAL = `${PREFIX}optional`;
+const SPELLING = { noun: 'annotation', prefix: PREFIX, others: ['enabled', 'ignore-rules', 'optional'] };
 const DEFAULTS = defaultsOf(APP_SETTINGS);
 const COMPAT_DEFAULTS: AppSettings = { ...DEFAULTS, 'name-tracking': 'off', 'env-files': 'literal' };
 
@@ -13,7 +17,7 @@ export function annotatedSettings(annotations: readonly (readonly [string, Scala
   const settings: Partial<AppSettings> = {};
   for (const [key, value] of annotations) {
     if (key === `${PREFIX}enabled`) parseSetting(APP_SETTINGS.strict, value.text, `the annotation ${key}`, value);
-    else if (key.startsWith(PREFIX))
+    else if (key.startsWith(PREFIX) && key !== IGNORE_RULES && key !== OPTIONAL)
       Object.assign(settings, parseAppSetting(key.slice(PREFIX.length), value.text, SPELLING, value));
   }
   return settings;

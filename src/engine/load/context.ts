@@ -4,24 +4,29 @@ import { type Place, showPlace } from '../../diagnostics/place.js';
 import type { Warning } from '../../diagnostics/warning.js';
 import { Catalog } from '../../kubernetes/merging/catalog.js';
 import { SharedLabels } from '../../quirks/shared-labels.js';
+import { Draft, type WriteContext } from '../../resource/draft.js';
+import { FieldTypes } from '../../resource/field-types.js';
+import type { Cause } from '../../resource/history.js';
+import type { Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
 import { weigh } from '../../resource/weight.js';
 import { overLimit } from '../../settings/limits.js';
-import type { Repair } from '../../settings/repairs.js';
 import { type Limits, type OperatorSettings, operatorSettings } from '../../settings/table.js';
-import type { Node, Scalar } from '../../yaml/tree.js';
+import type { Node } from '../../yaml/tree.js';
 import type { BuildRequest } from '../interfaces/request.js';
 
 /** Objects that are loaded and later deleted, and values that are copied and overwritten, count too. */
 const WORK_PER_OUTPUT = 2;
 
 /** All the state of one build that is not in its objects. */
-export class BuildContext {
+export class BuildContext implements WriteContext {
   readonly operator: OperatorSettings;
   readonly catalog = new Catalog();
   readonly sharedLabels = new SharedLabels();
+  readonly fieldTypes = new FieldTypes();
+  /** The objects that steps have deleted. */
+  readonly removals = new Map<Resource, Cause>();
   readonly warnings: Warning[] = [];
-  /** Values that do not fit their field's type, each with the error to give if it is still there at the end. */
-  readonly misfits = new Map<Scalar, { readonly field: Scalar; readonly error: KustardError }>();
   /** Whether any kustomization has `compat`, so that some bare dates may be timestamps. */
   usesCompat = false;
   valuesRead = 0;
@@ -39,16 +44,26 @@ export class BuildContext {
   }
 
   /** `once` names the warning, where one is enough for several places. */
-  warn(
-    warning: Warning & { readonly repair?: Repair | undefined },
-    once = `${showPlace(warning.place)} ${warning.message}`,
-  ): void {
+  warn(warning: Warning, once = `${showPlace(warning.place)} ${warning.message}`): void {
     if (this.#warned.has(once)) return;
     this.#warned.add(once);
     const { repair, hint } = warning;
     const advice =
       repair && `The repair ${repair} mends this: annotate the kustomization with kustard/repair: ${repair}.`;
     this.warnings.push(advice ? { ...warning, hint: hint ? `${hint} ${advice}` : advice } : warning);
+  }
+
+  /** Changes an object. Steps that a kustomization asks for go through `Scope.write`, which brings its settings. */
+  write(
+    set: ResourceSet,
+    resource: Resource,
+    cause: Cause,
+    edit: (draft: Draft) => void,
+    settings = resource.settings,
+  ): void {
+    const draft = new Draft(resource, cause, this, settings);
+    edit(draft);
+    set.commit(draft);
   }
 
   /** Does some work once for each key in this build. `topic` keeps kinds of work apart. */

@@ -1,37 +1,67 @@
+import { remembered } from '../../collections/groups.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { reprintObject } from '../../quirks/reprint.js';
 import { datesAsText, throughJson } from '../../quirks/retype.js';
 import { metadataText } from '../../resource/metadata.js';
+import { withSecretsAndAliasesMarked } from '../../resource/secrecy.js';
+import { isRepaired } from '../../settings/repairs.js';
+import type { AppSettings } from '../../settings/table.js';
 import { isNull, type MapNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 
+type Reading = Pick<AppSettings, 'compat' | 'repair'>;
+
+/** A parsed file serves many overlays and many builds. */
+const known = new WeakMap<readonly Node[], Map<string, readonly MapNode[]>>();
+
 /** The objects in a file's documents: lists unpacked, empty documents left out, and each with a kind and a name. */
-export function objectsIn(documents: readonly Node[], compat: boolean): MapNode[] {
+export function objectsIn(documents: readonly Node[], settings: Reading): readonly MapNode[] {
+  const keepsFolded = isRepaired(settings, 'folded-text');
+  const readings = remembered(known, documents, () => new Map<string, readonly MapNode[]>());
+  return remembered(readings, `${settings.compat} ${keepsFolded}`, () =>
+    unpack(documents, settings.compat, keepsFolded),
+  );
+}
+
+function unpack(documents: readonly Node[], compat: boolean, keepsFolded: boolean): MapNode[] {
+  // kustomize takes the items of a file's one plain List as if they were the documents.
+  const wrapsFile = documents.length === 1 && ['List', 'ResourceList'].includes(textOf(nodeAt(documents[0], 'kind')));
+  const queue = documents.map((document) => {
+    const loaded = reprinted(document, wrapsFile, keepsFolded);
+    const marked = loaded.kind === 'map' ? withSecretsAndAliasesMarked(loaded) : loaded;
+    return compat || !mayHoldDates(marked) ? marked : datesAsText(marked);
+  });
   const objects: MapNode[] = [];
-  const queue = documents.map((document) => (compat || !mayHoldDates(document) ? document : datesAsText(document)));
   // As in kustomize, a list's items come after the other documents of its file.
   for (const [index, node] of queue.entries()) {
     if (isNull(node) || (node.kind === 'map' ? node.keys : node.kind === 'list' ? node.items : [node]).length === 0)
       continue;
     const object = checkObject(node);
-    const kind = textOf(object.get('kind'));
     const items = listedIn(object);
     if (!items) objects.push(object);
     else if (items.kind === 'list') {
-      const isWrapper = index === 0 && wrapsFile(documents);
-      for (const item of items.items) queue.push(isWrapper ? item : throughJson(item, { compat, quoteAll: true }));
-    } else if (!isNull(items)) throw new KustardError(`the items of a ${kind} must be a list`, items);
+      const isWrapper = index === 0 && wrapsFile;
+      for (const item of items.items) queue.push(isWrapper ? item : throughJson(item, { compat, readAsYaml: true }));
+    } else if (!isNull(items))
+      throw new KustardError(`the items of a ${textOf(object.get('kind'))} must be a list`, items);
   }
   return objects;
 }
 
-/** The `items` of a document that is a list of objects. */
-export function listedIn(document: Node): Node | undefined {
-  return textOf(nodeAt(document, 'kind')).endsWith('List') ? nodeAt(document, 'items') : undefined;
+function reprinted(document: Node, wrapsFile: boolean, keepsFolded: boolean): Node {
+  const items = listedIn(document);
+  if (items?.kind !== 'list') return reprintObject(document, keepsFolded);
+  if (!wrapsFile) return document;
+  const list = document as MapNode;
+  return list.set(
+    'items',
+    items.map((item) => reprintObject(item, keepsFolded, list.inBrackets || items.inBrackets)),
+  );
 }
 
-/** Whether a file is one plain List, whose items kustomize takes as if they were the documents. */
-export function wrapsFile(documents: readonly Node[]): boolean {
-  return documents.length === 1 && ['List', 'ResourceList'].includes(textOf(nodeAt(documents[0], 'kind')));
+/** The `items` of a document that is a list of objects. */
+function listedIn(document: Node): Node | undefined {
+  return textOf(nodeAt(document, 'kind')).endsWith('List') ? nodeAt(document, 'items') : undefined;
 }
 
 const hasDates = new WeakMap<object, boolean>();

@@ -1,6 +1,9 @@
+import { remembered } from '../../collections/groups.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place, Source } from '../../diagnostics/place.js';
 import { showUrl } from '../../diagnostics/show-url.js';
+import type { Warning } from '../../diagnostics/warning.js';
+import { type Purpose, repeatRule } from '../../quirks/repeated-keys.js';
 import { decodeText } from '../../yaml/decode.js';
 import { type ReadOptions, readDocuments, type Tally } from '../../yaml/read.js';
 import type { Node, Scalar } from '../../yaml/tree.js';
@@ -8,12 +11,10 @@ import type { Remotes } from '../interfaces/host.js';
 import type { ParsedFile } from '../interfaces/request.js';
 import type { BuildContext } from './context.js';
 import { type Folder, showEntry } from './folder.js';
-import { withUnprintedParts } from './unprinted.js';
 
 /** A file that an entry named. Within a build, one file is always the same object, and is read and parsed once. */
 export class OpenFile {
-  #objects: ParsedFile | undefined;
-  #configuration: ParsedFile | undefined;
+  readonly #parsed = new Map<Purpose, ParsedFile>();
 
   constructor(
     private readonly build: BuildContext,
@@ -22,47 +23,38 @@ export class OpenFile {
     readonly bytes: () => Uint8Array,
   ) {}
 
-  /** The file as objects or a patch. */
-  documents(): readonly Node[] {
-    this.#objects ??= this.#read('objects', readObjects);
-    return this.#objects.documents;
+  /** The file as it is written. What it is for decides what a repeated key means. */
+  documents(purpose: Purpose): readonly Node[] {
+    return remembered(this.#parsed, purpose, () => this.#parse(purpose)).documents;
   }
 
-  /** The file as a kustomization or other configuration. */
-  configuration(): readonly Node[] {
-    this.#configuration ??= this.#read('configuration', readConfiguration);
-    return this.#configuration.documents;
+  /** The file as text, for a reader with needs of its own. */
+  source(): Source {
+    return { name: this.name, text: decodeText(this.bytes(), this.name) };
   }
 
-  #read(purpose: string, read: (source: Source, options: ReadOptions) => Node[]): ParsedFile {
+  #parse(purpose: Purpose): ParsedFile {
     const { build, name } = this;
     const { operator } = build;
     const bytes = this.bytes();
-    const parse = (): ParsedFile => {
-      const source = { name, text: decodeText(bytes, name) };
-      const options = readOptions(build);
-      return { source, documents: read(source, options), values: options.tally.values };
-    };
+    const parse = (): ParsedFile => parseFor(build, purpose, { name, text: decodeText(bytes, name) });
     const key = `${purpose} ${operator['max-nesting']} ${operator['max-alias-nodes']} ${name}`;
     const parsed = build.request.cache?.documents(key, bytes, parse) ?? parse();
     build.countValues(parsed.values, { source: parsed.source, offset: 0 });
-    return parsed;
+    return warnOfRepeats(build, parsed);
   }
 }
 
-export function readConfiguration(source: Source, options: ReadOptions): Node[] {
-  return readDocuments(source, { ...options, asWritten: true });
+function parseFor(build: BuildContext, purpose: Purpose, source: Source): ParsedFile {
+  const options = readOptions(build);
+  const repeats: Warning[] = [];
+  const documents = readDocuments(source, { ...options, onRepeat: repeatRule(purpose, repeats) });
+  return { source, documents, values: options.tally.values, repeats };
 }
 
-/** A list is no object but a JSON patch, which kustomize reads as it reads configuration. */
-function readObjects(source: Source, options: ReadOptions): Node[] {
-  let isReprinted = false;
-  const onReprint = (): void => {
-    isReprinted = true;
-  };
-  const documents = readDocuments(source, { ...options, onReprint });
-  if (documents[0]?.kind === 'list') return readConfiguration(source, options);
-  return isReprinted ? withUnprintedParts(documents, () => readConfiguration(source, options)) : documents;
+function warnOfRepeats(build: BuildContext, parsed: ParsedFile): ParsedFile {
+  for (const repeat of parsed.repeats ?? []) build.warn(repeat);
+  return parsed;
 }
 
 const TOO_MUCH = {
@@ -113,13 +105,24 @@ export async function openFile(build: BuildContext, folder: Folder, entry: strin
 }
 
 /** The documents of YAML that is written as a value, such as an inline patch. */
-export function readInline(build: BuildContext, scalar: Scalar): readonly Node[] {
-  return build.once(readInline, scalar, () => readObjects(inlineSource(scalar), readOptions(build)));
+export function readInline(build: BuildContext, scalar: Scalar, purpose: Purpose): readonly Node[] {
+  return build.once(
+    scalar,
+    purpose,
+    () => warnOfRepeats(build, parseFor(build, purpose, inlineSource(scalar))).documents,
+  );
 }
 
-function inlineSource({ text, style, source, offset }: Scalar): Source {
+function inlineSource({ text, style, source, offset, secret }: Scalar): Source {
   // A block's text begins on the line after its indicator.
   const isBlock = style === 'literal' || style === 'folded';
   const start = isBlock && source ? source.text.indexOf('\n', offset) + 1 : offset;
-  return { name: source?.name ?? 'inline YAML', text, within: source && { source, offset: start } };
+  const within = source && { source, offset: start };
+  return {
+    name: source?.name ?? 'inline YAML',
+    text,
+    within,
+    keepsLines: style === 'literal',
+    secret: Boolean(secret),
+  };
 }

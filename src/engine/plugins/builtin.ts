@@ -68,7 +68,12 @@ function pairs(field: 'labels' | 'annotations'): Configure<Transform> {
 export const BUILTIN_TRANSFORMERS: ReadonlyMap<string, Configure<Transform>> = new Map(
   Object.entries({
     AnnotationsTransformer: pairs('annotations'),
-    HashTransformer: plugin([], () => addHashes),
+    HashTransformer: plugin(
+      [],
+      ({ build }) =>
+        (set) =>
+          addHashes(build, set),
+    ),
     ImageTagTransformer: plugin(['imageTag', 'fieldSpecs'], (scope, fields) =>
       setImages(scope, [fields.child('imageTag', IMAGE_FIELDS)], readFieldSpecs(fields, 'fieldSpecs')),
     ),
@@ -94,8 +99,8 @@ export const BUILTIN_TRANSFORMERS: ReadonlyMap<string, Configure<Transform>> = n
     PrefixSuffixTransformer: affixes('prefix', 'suffix'),
     PrefixTransformer: affixes('prefix'),
     ReplacementTransformer: plugin(['replacements'], replacementEntries),
-    ReplicaCountTransformer: plugin(['replica', 'fieldSpecs'], (_, fields) =>
-      setReplicas(fields.child('replica', REPLICA_FIELDS), readFieldSpecs(fields, 'fieldSpecs')),
+    ReplicaCountTransformer: plugin(['replica', 'fieldSpecs'], (scope, fields) =>
+      setReplicas(scope, fields.child('replica', REPLICA_FIELDS), readFieldSpecs(fields, 'fieldSpecs')),
     ),
     SuffixTransformer: affixes('suffix'),
     ValueAddTransformer: plugin(VALUE_FIELDS, addValue),

@@ -11,7 +11,7 @@ import { BUILTIN_GENERATORS, BUILTIN_TRANSFORMERS } from './builtin.js';
 import { externalGenerator, externalTransformer } from './external.js';
 import { validating } from './validator.js';
 
-function originOf({ origin, id }: Resource): Origin[] {
+function originOf({ state: { origin }, id }: Resource): Origin[] {
   if (!origin) return [];
   const configuredBy = { apiVersion: apiVersionOf(id), kind: id.kind, name: id.name, namespace: id.namespace };
   return [{ repo: origin.repo, ref: origin.ref, configuredIn: origin.path, configuredBy }];

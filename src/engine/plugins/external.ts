@@ -6,7 +6,9 @@ import { throughJson } from '../../quirks/retype.js';
 import { pairValue, withStringPairs } from '../../resource/metadata.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
+import { markContaining, secretValues } from '../../resource/secrecy.js';
 import { type MapNode, nodeAt } from '../../yaml/tree.js';
+import { mapWritten } from '../../yaml/walk.js';
 import type { Scope } from '../scope/scope.js';
 import { behaviorOf, type Generate, type Generated, type Transform } from '../scope/step.js';
 import { programOf } from './program.js';
@@ -15,6 +17,8 @@ import { sentIndex, withoutAnnotations, withoutMarks } from './wire.js';
 
 const NEEDS_HASH = 'kustomize.config.k8s.io/needs-hash';
 const BEHAVIOR = 'kustomize.config.k8s.io/behavior';
+/** Shorter values turn up inside other text by chance. */
+const SHORTEST_SECRET = 4;
 
 export function externalGenerator(scope: Scope, config: Resource): Generate {
   const program = programOf(scope, config);
@@ -40,7 +44,7 @@ export function externalTransformer(scope: Scope, config: Resource, isValidator 
   const program = programOf(scope, config);
   return async (set) => {
     const sent = [...set];
-    const trip = { compat: scope.settings.compat, sharedLabels: scope.build.sharedLabels };
+    const trip = { compat: scope.settings.compat };
     const docs = sent.map(({ doc }) => throughJson(withStringPairs(doc, 'annotations'), trip));
     const returned = await program.run(sent.map(({ id }, index) => ({ id, doc: docs[index] as MapNode })));
     if (!returned && isValidator) return;
@@ -79,42 +83,28 @@ function takeBack(
   for (const arrival of arrivals.toSorted((a, b) => Number(a.moved) - Number(b.moved))) {
     if (!heirs.has(arrival.index)) heirs.set(arrival.index, arrival);
   }
-  for (const [index, resource] of sent.entries()) if (!heirs.has(index)) set.remove(resource);
+  for (const [index, resource] of sent.entries()) if (!heirs.has(index)) scope.remove(set, resource, cause);
 
+  const secrets = secretValues(docs).filter((text) => text.length >= SHORTEST_SECRET);
   const last: Resource[] = [];
   for (const arrival of arrivals) {
     const original = sent[arrival.index];
-    const doc = reconcile(docs[arrival.index], arrival.doc) as MapNode;
+    const before = docs[arrival.index];
+    const doc = mapWritten(before, reconcile(before, arrival.doc) as MapNode, (value) =>
+      markContaining(value, secrets),
+    );
     if (original && heirs.get(arrival.index) === arrival) {
       if (arrival.moved) {
         set.remove(original);
         last.push(original);
       }
-      scope.build.charge(Math.max(0, scope.build.weigh(doc, doc) - scope.build.weigh(original.doc, doc)), config.doc);
-      set.update(original, doc, cause);
+      scope.write(set, original, cause, (draft) => draft.replace(doc));
     } else {
       const resource = scope.newResource(doc, cause);
-      if (original) inherit(resource, original);
+      // A copy is treated as its original is, as when kustomize's annotations are copied along.
+      if (original) resource.note(original.state);
       last.push(resource);
     }
   }
   for (const resource of last) set.add(resource);
-}
-
-const INHERITED = [
-  'earlierIds',
-  'prefixes',
-  'suffixes',
-  'generated',
-  'beganGenerated',
-  'wantsHash',
-  'fromHelm',
-  'holdsLinks',
-  'origin',
-  'transformations',
-] as const;
-
-/** A copy is treated as its original is, as when kustomize's annotations are copied along. */
-function inherit(copy: Resource, original: Resource): void {
-  Object.assign(copy, Object.fromEntries(INHERITED.map((field) => [field, original[field]])));
 }

@@ -3,6 +3,7 @@ import { apiVersionOf } from '../../kubernetes/identity.js';
 import { throughJson } from '../../quirks/retype.js';
 import { LOCAL_CONFIG, pairValue } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
+import { secretTexts } from '../../resource/secrecy.js';
 import { variableName } from '../../settings/table.js';
 import {
   isNull,
@@ -43,7 +44,7 @@ export function programOf(scope: Scope, config: Resource): Program {
 
 function functionSpec({ build }: Scope, doc: MapNode): Node | undefined {
   const written = FUNCTION_ANNOTATIONS.map((key) => nodeAt(doc, 'metadata', 'annotations', key)).find(textOf);
-  if (written) return readInline(build, written as Scalar)[0] ?? mapNode([], written);
+  if (written) return readInline(build, written as Scalar, 'configuration')[0] ?? mapNode([], written);
   const field = nodeAt(doc, 'metadata', 'configFn');
   if (field && !isNull(field)) return field;
   if (pairValue(doc, 'annotations', CONTAINER_ANNOTATION)) throw containerRefusal(doc);
@@ -104,7 +105,7 @@ function execFunction(scope: Scope, config: Sent, spec: Node): Program {
         env,
         folder: scope.folder,
         input: writeDocuments([list]),
-        secrets: secretsIn(objects),
+        secrets: secretTexts(objects.map(({ doc }) => doc)),
       };
       return printedObjects(scope, command, await programs.runFunction(call, config.doc));
     },
@@ -120,9 +121,7 @@ function execPlugin(scope: Scope, { originalId }: Resource, doc: MapNode): Progr
     name,
     async run(objects = []) {
       const file = fields.text('argsFromFile') ? await scope.open(fields.scalar('argsFromFile')) : undefined;
-      const lines = Buffer.from(file?.bytes() ?? [])
-        .toString()
-        .split('\n');
+      const lines = file?.source().text.split('\n') ?? [];
       const call = {
         apiVersion: apiVersionOf(originalId),
         kind,
@@ -133,7 +132,7 @@ function execPlugin(scope: Scope, { originalId }: Resource, doc: MapNode): Progr
         ],
         folder: scope.folder,
         input: writeDocuments(objects.map(marked)),
-        secrets: secretsIn(objects),
+        secrets: secretTexts(objects.map(({ doc }) => doc)),
       };
       return printedObjects(scope, kind, await programs.runPlugin(call, doc));
     },
@@ -141,23 +140,8 @@ function execPlugin(scope: Scope, { originalId }: Resource, doc: MapNode): Progr
 }
 
 function printedObjects({ build, settings }: Scope, program: string, output: Uint8Array): MapNode[] | undefined {
-  const documents = new OpenFile(build, `(output of ${program})`, () => output).documents();
+  const documents = new OpenFile(build, `(output of ${program})`, () => output).documents('objects');
   if (documents.length === 0) return undefined;
   // A ResourceList with no items may leave the field out.
-  return objectsIn(documents, settings.compat).filter((doc) => textOf(doc.get('kind')) !== 'ResourceList');
-}
-
-/** Each line of the values of Secrets, encoded and decoded. */
-function secretsIn(objects: readonly Sent[]): string[] {
-  const values = (doc: MapNode, field: string): string[] => {
-    const data = doc.get(field);
-    return data?.kind === 'map' ? data.values.map(textOf) : [];
-  };
-  return objects
-    .filter(({ id }) => id.kind === 'Secret')
-    .flatMap(({ doc }) => [
-      ...values(doc, 'stringData'),
-      ...values(doc, 'data').flatMap((text) => [text, Buffer.from(text, 'base64').toString()]),
-    ])
-    .flatMap((text) => text.split('\n').map((line) => line.trim()));
+  return objectsIn(documents, settings).filter((doc) => textOf(doc.get('kind')) !== 'ResourceList');
 }

@@ -1,7 +1,7 @@
 import { addTo } from '../../collections/groups.js';
 import { sameValue } from '../../yaml/equal.js';
 import { writeJson } from '../../yaml/json.js';
-import { type ListNode, type MapNode, type Node, nodeAt, Scalar, textOf } from '../../yaml/tree.js';
+import { type ListNode, type MapNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 
 /**
  * What a program printed, made of the nodes that it was sent wherever it left them alone. So those keep their style,
@@ -13,7 +13,7 @@ export function reconcile(before: Node | undefined, after: Node): Node {
   if (before?.kind !== 'scalar' || after.kind !== 'scalar') return after;
   if (sameValue(before, after)) return before;
   const keepsQuotes = before.type === 'string' && after.type === 'string' && before.style !== 'plain';
-  return keepsQuotes ? new Scalar(after.text, 'string', before.style, after.source, after.offset, after.typing) : after;
+  return after.with({ style: keepsQuotes ? before.style : after.style, secret: before.secret });
 }
 
 function reconcileMap(before: MapNode, after: MapNode): MapNode {

@@ -2,7 +2,7 @@
 import type { Identity } from '../../kubernetes/identity.js';
 import { pairValue, setAt, withStringPairs } from '../../resource/metadata.js';
 import { fromValue } from '../../yaml/json.js';
-import { listNode, type MapNode, mapNode, type Node, Scalar, stringNode } from '../../yaml/tree.js';
+import { listNode, type MapNode, mapNode, type Node, stringNode } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
 
 export interface Sent {
@@ -32,13 +32,7 @@ export function plainly<T extends Node>(node: T): T {
         value,
       );
     }
-    return new Scalar(
-      value.text,
-      value.type,
-      value.text.includes('\n') ? 'literal' : 'plain',
-      value.source,
-      value.offset,
-    );
+    return value.with({ style: value.text.includes('\n') ? 'literal' : 'plain' });
   };
   return restyle(node) as T;
 }

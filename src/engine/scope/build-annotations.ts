@@ -9,11 +9,11 @@ import { pairValue } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
 import type { MapNode } from '../../yaml/tree.js';
 import { nodeAt } from '../../yaml/tree.js';
-import type { BuildContext } from '../load/context.js';
+import type { Scope } from './scope.js';
 
 const INTERNAL = 'internal.config.kubernetes.io/';
 
-const NOTES = new Set([
+const BUILD_ANNOTATIONS = new Set([
   ...`path index id seqindent annotations-migration-resource-id helm-generated refBy previousKinds previousNames
     previousNamespaces prefixes suffixes allowNameChange allowKindChange generatorBehavior needsHashSuffix`
     .split(/\s+/)
@@ -24,16 +24,16 @@ const NOTES = new Set([
 ]);
 
 export function isBuildAnnotation(annotation: string): boolean {
-  return NOTES.has(annotation);
+  return BUILD_ANNOTATIONS.has(annotation);
 }
 
 export function adoptBuildAnnotations(resource: Resource): void {
   const { doc, id } = resource;
   const annotations = nodeAt(doc, 'metadata', 'annotations');
   if (annotations?.kind !== 'map' || !annotations.keys.some(isBuildAnnotation)) return;
-  const note = (name: string): string[] => pairValue(doc, 'annotations', INTERNAL + name)?.split(',') ?? [];
-  const [kinds, namespaces] = [note('previousKinds'), note('previousNamespaces')];
-  resource.earlierIds = note('previousNames').map((name, index) => {
+  const read = (name: string): string[] => pairValue(doc, 'annotations', INTERNAL + name)?.split(',') ?? [];
+  const [kinds, namespaces] = [read('previousKinds'), read('previousNamespaces')];
+  const earlierIds = read('previousNames').map((name, index) => {
     const namespace = namespaces[index] || id.effectiveNamespace;
     return {
       ...id,
@@ -43,30 +43,32 @@ export function adoptBuildAnnotations(resource: Resource): void {
       effectiveNamespace: id.effectiveNamespace === CLUSTER ? CLUSTER : namespace,
     };
   });
-  resource.prefixes = note('prefixes');
-  resource.suffixes = note('suffixes');
+  const fromHelm = read('helm-generated')[0] === 'true';
+  resource.note({ earlierIds, prefixes: read('prefixes'), suffixes: read('suffixes'), fromHelm });
   adoptHashAnnotation(resource, doc);
-  resource.fromHelm = note('helm-generated')[0] === 'true';
 }
 
-/** People write this note by hand, in an object or in a patch, to turn the hash on or off. */
+/** People write this one by hand, in an object or in a patch, to turn the hash on or off. */
 export function adoptHashAnnotation(resource: Resource, doc: MapNode): void {
-  const note = pairValue(doc, 'annotations', `${INTERNAL}needsHashSuffix`);
-  if (note !== undefined) resource.wantsHash = note === 'enabled';
+  const text = pairValue(doc, 'annotations', `${INTERNAL}needsHashSuffix`);
+  if (text !== undefined) resource.note({ wantsHash: text === 'enabled' });
+}
+
+/** For a step that replaces all annotations, but after which kustomize restores those of its own that renames need. */
+export function loseOrigin(resource: Resource): void {
+  resource.note({ origin: undefined, transformations: undefined });
 }
 
 /** For a step that replaces all of an object's annotations, and with them all that kustomize knows about it. */
-export function loseBuildAnnotations(build: BuildContext, resource: Resource, place: Place): void {
-  const { id, wantsHash, earlierIds } = resource;
-  if (wantsHash || earlierIds.some(({ name }) => name !== id.name)) {
-    const lost = wantsHash ? 'gets no hash' : 'is no longer found by its earlier names';
+export function loseBuildAnnotations(scope: Scope, resource: Resource, place: Place): void {
+  const repair = 'replaced-annotations';
+  if (scope.repairs(repair)) return;
+  const { id, state } = resource;
+  if (state.wantsHash || state.earlierIds.some(({ name }) => name !== id.name)) {
+    const lost = state.wantsHash ? 'gets no hash' : 'is no longer found by its earlier names';
     const message = `all annotations are replaced, so ${showIdentity(id)} ${lost}, as in kustomize`;
-    build.warn({ code: 'skipped', message, place, hint: 'Set or remove the annotations one by one.' });
+    scope.build.warn({ code: 'skipped', message, place, hint: 'Set or remove the annotations one by one.', repair });
   }
-  resource.forgetOrigin();
-  resource.earlierIds = [];
-  resource.prefixes = [];
-  resource.suffixes = [];
-  resource.wantsHash = false;
-  resource.fromHelm = false;
+  loseOrigin(resource);
+  resource.note({ earlierIds: [], prefixes: [], suffixes: [], wantsHash: false, fromHelm: false });
 }

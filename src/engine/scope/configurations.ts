@@ -45,7 +45,7 @@ async function readAll(
   for (const entry of entries) {
     try {
       const file = await scope.open(entry);
-      const [document = mapNode([], entry), second] = file.configuration();
+      const [document = mapNode([], entry), second] = file.documents('configuration');
       if (second)
         scope.warnOf(new KustardError('only the first document of this file counts, as in kustomize', second));
       config = mergeConfigs(
@@ -88,7 +88,7 @@ export async function loadSchema(scope: Scope): Promise<void> {
   }
   build.schemaChoice = { displacesBuiltin: Boolean(file) && !build.catalog.wasAsked };
   if (!file) return;
-  const [document] = file.configuration();
+  const [document] = file.documents('configuration');
   if (document?.kind !== 'map') throw new KustardError(`${file.name} is not an OpenAPI document`, path);
   build.catalog.custom = readOpenApi(document);
 }

@@ -1,16 +1,22 @@
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
+import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
+import type { PairsField } from '../../quirks/shared-labels.js';
+import { rewrittenAsText } from '../../quirks/typing.js';
+import type { Draft } from '../../resource/draft.js';
 import { Layer } from '../../resource/layer.js';
 import type { Origin } from '../../resource/origin.js';
 import { Resource } from '../../resource/resource.js';
+import type { ResourceSet } from '../../resource/resource-set.js';
 import { isRepaired, type Repair } from '../../settings/repairs.js';
 import type { AppSettings } from '../../settings/table.js';
 import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
+import { mapNode } from '../../yaml/tree.js';
 import type { Cause } from '../interfaces/request.js';
 import type { OnUnknown } from '../kustomization/fields.js';
 import { type Kustomization, type KustomizationFields, kustomizationFields } from '../kustomization/load.js';
-import { effectiveSettings } from '../kustomization/settings.js';
+import { effectiveSettings, IGNORE_RULES } from '../kustomization/settings.js';
 import type { BuildContext } from '../load/context.js';
 import type { Folder } from '../load/folder.js';
 import { type OpenFile, openFile } from '../load/read-file.js';
@@ -40,10 +46,16 @@ export class Scope {
     readonly parent?: Scope,
     entry?: Place,
   ) {
-    this.layer = new Layer(parent?.layer, kustomization.isComponent, entry);
     const inherits = parent && Object.keys(kustomization.settings).length === 0;
     this.#annotated = { ...(parent ? parent.#annotated : {}), ...kustomization.settings };
     this.settings = inherits ? parent.settings : effectiveSettings(build.request, this.#annotated);
+    this.layer = new Layer(
+      this.settings,
+      parent?.layer,
+      kustomization.isComponent,
+      entry,
+      kustomization.annotations.get(IGNORE_RULES),
+    );
     build.usesCompat ||= this.settings.compat;
     for (const slip of kustomization.skipped) this.skipOrRefuse(slip);
     const { fields } = kustomization;
@@ -69,10 +81,34 @@ export class Scope {
     const weight = weights.get(doc) ?? build.weigh(doc, doc);
     build.charge(weight, cause.place);
     weights.set(doc, weight);
-    const resource = new Resource(doc, this.layer, build.catalog, build.request.trace ? cause : undefined);
-    resource.crdAware = this.settings['crd-aware'];
+    const resource = new Resource(doc, cause, this.layer, build.catalog, build.request.trace ?? false);
     if (resource.id.kind === 'CustomResourceDefinition') build.catalog.addCrd(doc);
     return resource;
+  }
+
+  /** Changes an object. */
+  write(set: ResourceSet, resource: Resource, cause: Cause, edit: (draft: Draft) => void): void {
+    this.build.write(set, resource, cause, edit, this.settings);
+  }
+
+  /** Deletes an object. */
+  remove(set: ResourceSet, resource: Resource, cause: Cause): void {
+    set.remove(resource);
+    this.build.removals.set(resource, cause);
+  }
+
+  /** Labels or annotations that one step is about to add to the places that some specs name. */
+  newPairs(
+    field: PairsField,
+    pairs: readonly (readonly [string, Scalar])[],
+    specs: readonly FieldSpec[],
+    place: Place,
+  ): MapNode {
+    const isShared = specs.length > 1 && !this.repairs('shared-labels');
+    return mapNode(pairs, place).map((given) => {
+      const value = rewrittenAsText(given);
+      return isShared ? this.build.sharedLabels.share(value, field) : value;
+    });
   }
 
   /** The origin of a file that this kustomization names. */

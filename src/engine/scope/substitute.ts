@@ -3,7 +3,7 @@ import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { pairValue } from '../../resource/metadata.js';
 import { resolvePlain } from '../../yaml/scalars.js';
-import { type MapNode, mapScalars, type Node, nodeAt, Scalar, textOf } from '../../yaml/tree.js';
+import { type MapNode, mapScalars, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 
 export const SUBSTITUTE = 'kustard/substitute';
@@ -74,6 +74,6 @@ export function substitute<T extends Node>(build: BuildContext, node: T, kind = 
     const text = scalar.type === 'string' ? substituteText(build, scalar.text, scalar, kind === 'Secret') : scalar.text;
     if (text === scalar.text) return scalar;
     const typed = scalar.style === 'plain' && text !== '' && isOneVariable(scalar.text) ? resolvePlain(text) : 'string';
-    return new Scalar(text, typed === 'timestamp' ? 'string' : typed, scalar.style, scalar.source, scalar.offset);
+    return scalar.with({ text, type: typed === 'timestamp' ? 'string' : typed });
   });
 }

@@ -1,22 +1,28 @@
 import { remembered } from '../../collections/groups.js';
 import type { Place } from '../../diagnostics/place.js';
+import { NOWHERE } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { splitImage } from '../../kubernetes/image.js';
-import { withTyping } from '../../quirks/typing.js';
-import { overwrite } from '../../resource/overwrite.js';
+import type { TextChange } from '../../resource/draft.js';
 import { editFields } from '../../resource/paths/edit-field.js';
 import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/select/pattern.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
+import { isNull, stringNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
-import { singleValue } from './single-value.js';
 
 export const IMAGE_FIELDS = ['name', 'newName', 'newTag', 'digest', 'tagSuffix'] as const;
 
 type ImageField = (typeof IMAGE_FIELDS)[number];
 type Rule = Readonly<Record<ImageField, string>> & { readonly place: Place; readonly fits: TextTest };
+
+/** An image after all entries, and the last entry that changed it. */
+interface Outcome {
+  readonly image: string;
+  readonly place: Place | undefined;
+}
 
 /** Each hint looks at every image, which must not make a build quadratic. */
 const MOST_HINTS = 20;
@@ -66,43 +72,46 @@ export function setImages(
   specs: readonly FieldSpec[],
 ): Transform {
   const rules = entries.map(readRule);
+  // Each image has the place of its own entry.
+  const cause = { step: 'images', place: NOWHERE } as const;
   return (set) => {
     const unused = new Set(rules);
-    const outcomes = new Map<string, { image: string; place: Place | undefined }>();
-    const done = new Set<Node>();
-    let last: Place | undefined;
-    const edit = (node: Node | undefined): Node => {
-      const old = singleValue(node, 'an image');
-      if (!old || old.type === 'null' || done.has(old)) return node as Node;
-      const { image, place } = remembered(outcomes, old.text, () => {
-        const outcome = { image: old.text, place: undefined as Place | undefined };
+    const outcomes = new Map<string, Outcome>();
+    const secretImages = new Set<string>();
+    const outcomeFor = (image: string): Outcome =>
+      remembered(outcomes, image, () => {
+        let outcome: Outcome = { image, place: undefined };
         for (const rule of rules) {
           if (!rule.fits(outcome.image)) continue;
-          Object.assign(outcome, { image: applyRule(rule, outcome.image), place: rule.place });
+          outcome = { image: applyRule(rule, outcome.image), place: rule.place };
           scope.build.charge(outcome.image.length, rule.place);
           unused.delete(rule);
           // kustomize passes over most containers twice, and a suffix is the one change that adds up.
           if (rule.tagSuffix && !(rule.newTag || rule.digest) && specs.length > 0 && rule.fits(outcome.image)) {
-            scope.build.warn({ code: 'kept', message: SUFFIX_ADDED_ONCE, place: rule.place });
+            scope.build.warn({ code: 'kept', message: SUFFIX_ADDED_ONCE, place: rule.place, field: 'image' });
           }
         }
         return outcome;
       });
-      if (!place) return old;
-      if (image === old.text) return old.typing === 'typed' ? withTyping(old, 'loose') : old;
-      const next = overwrite(old, image, place, 'loose');
-      done.add(next);
-      last = place;
-      return next;
+    const change: TextChange = (old) => {
+      if (!old || isNull(old)) return undefined;
+      if (old.secret) secretImages.add(old.text);
+      const { image, place } = outcomeFor(old.text);
+      return place && stringNode(image, place);
     };
-    const { sharedLabels } = scope.build;
-    const editContainers = containerEditor(edit);
     for (const resource of set) {
       if (resource.id.kind === 'CustomResourceDefinition') continue;
-      const edited = editContainers(resource.doc) as MapNode;
-      const doc = sharedLabels.settle(editFields(edited, resource.id, specs, false, sharedLabels.reaching(edit)));
-      set.update(resource, doc, { step: 'images', place: last ?? doc });
+      scope.write(set, resource, cause, (draft) => {
+        const done = new Set<Node | undefined>();
+        const edit = (node: Node | undefined): Node => {
+          const next = done.has(node) ? node : draft.text(node, change);
+          done.add(next);
+          return next as Node;
+        };
+        draft.doc = editFields(containerEditor(edit)(draft.doc) as MapNode, resource.id, specs, false, edit);
+      });
     }
+    for (const image of secretImages) outcomes.delete(image);
     const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];
     for (const [index, { name, place }] of [...unused].entries()) {
       scope.noMatch(

@@ -1,11 +1,12 @@
 import type { Place } from '../../diagnostics/place.js';
 import { showIdentity } from '../../kubernetes/identity.js';
-import { asYaml11, throughJson } from '../../quirks/retype.js';
+import { asYaml11 } from '../../quirks/retype.js';
 import { applyOperations, type Operation, readOperations } from '../../resource/merge/json-patch.js';
 import { withStringPairs } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import type { ListNode } from '../../yaml/tree.js';
+import { loseOrigin } from '../scope/build-annotations.js';
 import type { Scope } from '../scope/scope.js';
 import { optsOut, substitute } from '../scope/substitute.js';
 
@@ -20,12 +21,13 @@ function replacesAnnotations({ verb, path }: Operation): boolean {
 }
 
 export function applyJsonPatch(
-  { build, settings }: Scope,
+  scope: Scope,
   set: ResourceSet,
   targets: readonly Resource[],
   written: ListNode,
   { place, remembers }: JsonPatchOptions,
 ): void {
+  const { build, settings } = scope;
   const list = asYaml11(written) as ListNode;
   const literal = targets.length > 0 ? readOperations(list) : [];
   for (const target of targets) {
@@ -33,13 +35,14 @@ export function applyJsonPatch(
     const operations =
       settings.substitute && !optsOut(target.doc) ? readOperations(substitute(build, list, target.id.kind)) : literal;
     if (remembers) target.remember();
-    let doc = applyOperations(target.docWithAnnotations, operations, {
-      name: showIdentity(target.id),
-      onWrite: (value, depth) => build.charge(build.weigh(value, place, depth), place),
+    scope.write(set, target, { step: 'patch', place }, (draft) => {
+      draft.doc = applyOperations(target.docWithAnnotations, operations, {
+        name: showIdentity(target.id),
+        admit: (value, depth) => draft.admit(value, depth),
+      });
+      draft.passThroughJson();
+      draft.doc = withStringPairs(draft.doc, 'annotations');
     });
-    if (operations.some(replacesAnnotations)) target.forgetOrigin();
-    target.keepsBrackets = false;
-    doc = throughJson(doc, { compat: settings.compat, sharedLabels: build.sharedLabels });
-    set.update(target, withStringPairs(doc, 'annotations'), { step: 'patch', place });
+    if (operations.some(replacesAnnotations)) loseOrigin(target);
   }
 }

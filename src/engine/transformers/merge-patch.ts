@@ -2,6 +2,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { showIdentity, typeKey } from '../../kubernetes/identity.js';
 import { hintForMissing, showAll } from '../../resource/describe.js';
+import type { Draft } from '../../resource/draft.js';
 import { areCopies, copiesToChange } from '../../resource/local-copies.js';
 import type { MergeContext } from '../../resource/merge/context.js';
 import { directiveOf } from '../../resource/merge/directive.js';
@@ -61,14 +62,14 @@ function withPairsAsText(scope: Scope, patch: MapNode): MapNode {
   return withStringPairs(withStringPairs(patch, 'labels'), 'annotations');
 }
 
-function mergeContext({ build, settings }: Scope, target: Resource): MergeContext {
-  const displaced = build.schemaChoice?.displacesBuiltin && !build.catalog.custom?.shapes.has(typeKey(target.id));
+function mergeContext({ build, settings }: Scope, draft: Draft): MergeContext {
+  const displaced =
+    build.schemaChoice?.displacesBuiltin && !build.catalog.custom?.shapes.has(typeKey(draft.resource.id));
   const message =
     "this list is merged by the built-in schema; kustomize drops that schema for openapi's, and would replace the list";
   return {
     shapeOf: (type) => build.catalog.shapeOf(type, settings['crd-aware']),
-    keepsBrackets: target.keepsBrackets,
-    sharedLabels: build.sharedLabels,
+    update: (old, change) => draft.update(old, change),
     warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
     onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,
   };
@@ -89,32 +90,33 @@ export function applyMergePatch(
   { place, allows, pairsAsText }: MergeOptions,
 ): void {
   const { build, settings } = scope;
-  const weight = build.weigh(written, place);
   for (const target of targets) {
     build.checkpoint(place);
-    build.charge(weight, place);
-    const { doc } = target;
-    const filled =
-      settings.substitute && !optsOut(written) && !optsOut(doc) ? substitute(build, written, target.id.kind) : written;
+    const fills = settings.substitute && !optsOut(written) && !optsOut(target.doc);
+    const filled = fills ? substitute(build, written, target.id.kind) : written;
     const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;
     if (allows?.name || allows?.kind) target.remember();
-    // The patch's own apiVersion has no say in how lists merge.
-    let merged = strategicMerge(doc, setAt(patch, ['apiVersion'], doc.get('apiVersion')), mergeContext(scope, target));
-    if (!merged) {
-      set.remove(target);
-      continue;
-    }
-    if (replacesAnnotations(patch)) loseBuildAnnotations(build, target, patch);
+    scope.write(set, target, { step: 'patch', place }, (draft) => {
+      const { doc } = draft;
+      // The patch's own apiVersion has no say in how lists merge.
+      const typed = setAt(draft.admit(patch), ['apiVersion'], doc.get('apiVersion'));
+      const merged = strategicMerge(doc, typed, mergeContext(scope, draft));
+      if (merged) draft.doc = withIdentityOf(target, merged, allows);
+      else scope.remove(set, target, draft.cause);
+      if (merged && replacesAnnotations(patch)) loseBuildAnnotations(scope, target, patch);
+    });
     adoptHashAnnotation(target, patch);
-    // These only say which object is meant, so they stay as they were.
-    const kept = [['apiVersion'], ['metadata', 'namespace']];
-    if (!allows?.kind) kept.push(['kind']);
-    if (!allows?.name) kept.push(['metadata', 'name']);
-    if (!allows?.name && target.nameField === 'generateName') kept.push(['metadata', 'generateName']);
-    for (const path of kept) {
-      const old = nodeAt(doc, ...path);
-      merged = setAt(merged, path, textOf(old) ? old : undefined);
-    }
-    set.update(target, merged, { step: 'patch', place });
   }
+}
+
+/** These fields of a patch only say which object is meant, so they stay as they were. */
+function withIdentityOf({ doc, nameField }: Resource, merged: MapNode, allows: MergeOptions['allows']): MapNode {
+  const kept = [['apiVersion'], ['metadata', 'namespace']];
+  if (!allows?.kind) kept.push(['kind']);
+  if (!allows?.name) kept.push(['metadata', 'name']);
+  if (!allows?.name && nameField === 'generateName') kept.push(['metadata', 'generateName']);
+  return kept.reduce((result, path) => {
+    const old = nodeAt(doc, ...path);
+    return setAt(result, path, textOf(old) ? old : undefined);
+  }, merged);
 }

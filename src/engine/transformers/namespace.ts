@@ -2,16 +2,13 @@ import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { type FieldSpec, fieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { apiVersionOf } from '../../kubernetes/identity.js';
-import { overwrite } from '../../resource/overwrite.js';
-import { editField, editFields, type FieldEdit } from '../../resource/paths/edit-field.js';
-import type { Resource } from '../../resource/resource.js';
-import { isNull, type MapNode, type Scalar, textOf } from '../../yaml/tree.js';
+import type { Draft, TextChange } from '../../resource/draft.js';
+import { isNull, type Scalar, textOf } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
-import { singleValue } from './single-value.js';
 
-const OWN_NAMESPACE = fieldSpec({}, 'metadata/namespace', true);
+const OWN_NAMESPACE = [fieldSpec({}, 'metadata/namespace', true)];
 
 /** Which subjects of a role binding move, as a field and the value that it must have. */
 const SUBJECTS = new Map<string, readonly [string, string] | undefined>([
@@ -40,45 +37,38 @@ function isBinding(kind: string): boolean {
   return kind === 'RoleBinding' || kind === 'ClusterRoleBinding';
 }
 
-/** Gives a function that puts one object into a namespace. */
-export function namespaceWriter(
+/** Gives the edit that puts one object into a namespace. */
+export function namespaceEdit(
   scope: Scope,
   namespace: Scalar,
   specs: readonly FieldSpec[],
   { unsetOnly, subjects }: NamespaceOptions = DEFAULT_OPTIONS,
-): (resource: Resource) => MapNode {
-  const write: FieldEdit = (node) => {
-    const old = singleValue(node, 'the namespace');
-    return unsetOnly && textOf(old) ? old : overwrite(old, namespace.text, namespace);
-  };
+): (draft: Draft) => void {
+  const change: TextChange = (old) => (unsetOnly && textOf(old) ? undefined : namespace);
   const others = specs.filter(
-    ({ path, kind }) => path !== OWN_NAMESPACE.path && !(isBinding(kind) && path === 'subjects/namespace'),
+    ({ path, kind }) => path !== 'metadata/namespace' && !(isBinding(kind) && path === 'subjects/namespace'),
   );
   // Only the core group's Namespace is named by it.
   const outsideCore = others.filter(({ path }) => path !== 'metadata/name');
   const moved = SUBJECTS.get(subjects);
 
-  const withSubjects = (doc: MapNode): MapNode => {
-    const list = doc.get('subjects');
-    if (!moved || !list || isNull(list)) return doc;
+  const moveSubjects = (draft: Draft): void => {
+    const list = draft.doc.get('subjects');
+    if (!moved || !list || isNull(list)) return;
     if (list.kind !== 'list') throw new KustardError('subjects must be a list', list);
     const next = list.map((subject) => {
       if (subject.kind !== 'map' || textOf(subject.get(moved[0])) !== moved[1]) return subject;
-      return subject.set('namespace', write(subject.get('namespace')) as Scalar);
+      return subject.set('namespace', draft.text(subject.get('namespace'), change) as Scalar);
     });
-    return doc.set('subjects', next);
+    draft.doc = draft.doc.set('subjects', next);
   };
 
-  return ({ id, doc }) => {
+  return (draft) => {
+    const { id } = draft.resource;
     const apiVersion = apiVersionOf(id);
-    const placed = scope.build.catalog.isClusterScoped(apiVersion, id.kind)
-      ? doc
-      : editField(doc, OWN_NAMESPACE, true, write);
-    const bound = isBinding(id.kind) ? withSubjects(placed) : placed;
-    const { sharedLabels } = scope.build;
-    return sharedLabels.settle(
-      editFields(bound, id, apiVersion === 'v1' ? others : outsideCore, true, sharedLabels.reaching(write)),
-    );
+    if (!scope.build.catalog.isClusterScoped(apiVersion, id.kind)) draft.setText(OWN_NAMESPACE, change);
+    if (isBinding(id.kind)) moveSubjects(draft);
+    draft.setText(apiVersion === 'v1' ? others : outsideCore, change);
   };
 }
 
@@ -88,14 +78,14 @@ export function setNamespace(
   specs: readonly FieldSpec[],
   options?: NamespaceOptions,
 ): Transform {
-  const place = namespaceWriter(scope, namespace, specs, options);
+  const edit = namespaceEdit(scope, namespace, specs, options);
   const cause = { step: 'namespace', place: namespace } as const;
   return (set) => {
     if (!namespace.text) return;
     for (const resource of set) {
-      if (resource.fromHelm) continue;
+      if (resource.state.fromHelm) continue;
       resource.remember();
-      set.update(resource, place(resource), cause);
+      scope.write(set, resource, cause, edit);
     }
     set.checkCollisions();
   };

@@ -1,6 +1,8 @@
 /** The spellings of a patch in a kustomization or a plugin. */
+
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
+import type { Purpose } from '../../quirks/repeated-keys.js';
 import { type ListNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import { objectsIn } from '../load/objects.js';
@@ -15,13 +17,19 @@ import { readSelector, reportNoMatch } from './selector.js';
 export const PATCH_FIELDS = ['path', 'patch', 'target', 'options'] as const;
 
 /** The documents of each file that a path names, or of the inline text. */
-async function readPatches(scope: Scope, path: Scalar, inline: Scalar, place: Place): Promise<(readonly Node[])[]> {
+async function readPatches(
+  scope: Scope,
+  path: Scalar,
+  inline: Scalar,
+  place: Place,
+  purpose: Purpose,
+): Promise<(readonly Node[])[]> {
   const isInline = inline.text.trim() !== '';
   if (isInline === (path.text !== ''))
     throw new KustardError('a patch needs either a path or its text, and not both', place);
-  if (isInline) return [readInline(scope.build, inline)];
+  if (isInline) return [readInline(scope.build, inline, purpose)];
   const files = await Promise.all(expandEntry(scope, path).map((entry) => scope.open(entry)));
-  return files.map((file) => file.documents());
+  return files.map((file) => file.documents(purpose));
 }
 
 function operationsIn(scope: Scope, [first, second]: readonly Node[]): ListNode | undefined {
@@ -43,9 +51,15 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
     stringNode(written.text.trimEnd(), written, written.style),
   );
   return async (set) => {
-    for (const documents of await readPatches(scope, entry.scalar('path'), inline, place)) {
+    for (const documents of await readPatches(
+      scope,
+      entry.scalar('path'),
+      inline,
+      place,
+      selector ? 'patch with a target' : 'patch',
+    )) {
       const operations = operationsIn(scope, documents);
-      const patches = operations ? [] : objectsIn(documents, scope.settings.compat);
+      const patches = operations ? [] : objectsIn(documents, scope.settings);
       if (documents.length === 0) scope.warnOf(new KustardError('the patch is empty, and changes nothing', place));
       if (!selector) {
         if (operations?.items.length) throw new KustardError('a JSON patch needs a target', place);
@@ -69,7 +83,7 @@ export function jsonPatchEntry(scope: Scope, entry: Fields<'path' | 'target'>, i
   const selector = readSelector(entry, 'target');
   if (!selector.spec.name) throw new KustardError("the patch's target needs a name", entry.place('target'));
   return async (set) => {
-    for (const documents of await readPatches(scope, entry.scalar('path'), inline, place)) {
+    for (const documents of await readPatches(scope, entry.scalar('path'), inline, place, 'patch')) {
       const operations = operationsIn(scope, documents);
       if (!operations?.items.length)
         throw new KustardError('a JSON patch must be a list of operations', documents[0] ?? place);
@@ -88,8 +102,14 @@ export function mergePatchEntries(scope: Scope, entries: readonly Scalar[]): Tra
       const none = stringNode('');
       const isInline = /^\s*\{|\n/.test(entry.text);
       if (!entry.text.trim()) continue;
-      for (const documents of await readPatches(scope, isInline ? none : entry, isInline ? entry : none, entry)) {
-        for (const patch of objectsIn(documents, scope.settings.compat)) {
+      for (const documents of await readPatches(
+        scope,
+        isInline ? none : entry,
+        isInline ? entry : none,
+        entry,
+        'patch with a target',
+      )) {
+        for (const patch of objectsIn(documents, scope.settings)) {
           applyMergePatch(scope, set, namedTargets(scope, set, patch), patch, { place: entry, pairsAsText: true });
           count++;
         }

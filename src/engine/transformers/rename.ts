@@ -1,11 +1,10 @@
 import { type FieldSpec, fieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { fitsGvk, type Gvk } from '../../kubernetes/identity.js';
-import { overwrite } from '../../resource/overwrite.js';
-import { editField } from '../../resource/paths/edit-field.js';
+import type { TextChange } from '../../resource/draft.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
-import { type Node, Scalar } from '../../yaml/tree.js';
+import { joinTexts } from '../../resource/text.js';
+import type { Scalar } from '../../yaml/tree.js';
 import type { Scope } from '../scope/scope.js';
-import { singleValue } from './single-value.js';
 
 const GENERATE_NAME = fieldSpec({}, 'metadata/generateName');
 
@@ -20,20 +19,13 @@ function keepsName({ group, kind }: Gvk): boolean {
 
 /** `namePrefix` and `nameSuffix`. */
 export function addAffix(
-  { build: { sharedLabels } }: Scope,
+  scope: Scope,
   side: 'prefixes' | 'suffixes',
   affix: Scalar,
   specs: readonly FieldSpec[],
 ): (set: ResourceSet) => void {
   const cause = { step: 'rename', place: affix } as const;
-  const shift = side === 'prefixes' ? affix.text.length : 0;
-  const extend = (node: Node | undefined): Node => {
-    const old = singleValue(node, side === 'prefixes' ? 'a prefix' : 'a suffix');
-    const text = old?.text ?? '';
-    const next = overwrite(old, side === 'prefixes' ? affix.text + text : text + affix.text, affix, 'loose');
-    const links = old?.links?.map((link) => ({ ...link, start: link.start + shift, end: link.end + shift }));
-    return links ? new Scalar(next.text, 'string', next.style, next.source, next.offset, next.typing, links) : next;
-  };
+  const extend: TextChange = (old) => joinTexts(side === 'prefixes' ? [affix, old] : [old, affix], affix);
   return (set) => {
     for (const resource of set) {
       const { originalId } = resource;
@@ -42,16 +34,11 @@ export function addAffix(
         if (!fitsGvk(originalId, spec)) continue;
         const isName = spec.path === 'metadata/name';
         if (isName && affix.text) {
-          resource[side] = [...resource[side], affix.text];
+          resource.note({ [side]: [...resource.state[side], affix.text] });
           resource.remember();
         }
         const field = isName && resource.nameField === 'generateName' ? GENERATE_NAME : spec;
-        if (fitsGvk(resource.id, spec))
-          set.update(
-            resource,
-            sharedLabels.settle(editField(resource.doc, field, true, sharedLabels.reaching(extend))),
-            cause,
-          );
+        scope.write(set, resource, cause, (draft) => draft.setText([field], extend));
       }
     }
   };

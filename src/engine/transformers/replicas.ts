@@ -2,32 +2,28 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { fitsGvk } from '../../kubernetes/identity.js';
 import { hintForMissing } from '../../resource/describe.js';
-import { editField, type FieldEdit } from '../../resource/paths/edit-field.js';
-import { Scalar } from '../../yaml/tree.js';
+import { scalarNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
+import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
-import { singleValue } from './single-value.js';
 
 export const REPLICA_FIELDS = ['name', 'count'] as const;
 
-export function setReplicas(entry: Fields<(typeof REPLICA_FIELDS)[number]>, specs: readonly FieldSpec[]): Transform {
-  const [name, count] = [entry.text('name'), String(entry.integer('count'))];
-  const { source, offset } = entry.place('count');
-  const write: FieldEdit = (node) => {
-    const old = singleValue(node, 'the replica count');
-    // As in kustomize, a count that stood in quotes stays in them.
-    return old?.typing === 'quoted'
-      ? new Scalar(count, 'string', old.style, source, offset, 'quoted')
-      : new Scalar(count, 'int', 'plain', source, offset);
-  };
+export function setReplicas(
+  scope: Scope,
+  entry: Fields<(typeof REPLICA_FIELDS)[number]>,
+  specs: readonly FieldSpec[],
+): Transform {
+  const name = entry.text('name');
+  const count = scalarNode({ text: String(entry.integer('count')), type: 'int', place: entry.place('count') });
+  const cause = { step: 'replicas', place: entry.node } as const;
   return (set) => {
     const named = set.candidates('name', name);
     let found = false;
     for (const spec of specs) {
       for (const resource of set.filter([named], (one) => one.everHad((id) => id.name === name && fitsGvk(id, spec)))) {
         found = true;
-        if (fitsGvk(resource.id, spec))
-          set.update(resource, editField(resource.doc, spec, true, write), { step: 'replicas', place: entry.node });
+        scope.write(set, resource, cause, (draft) => draft.setValue([spec], count));
       }
     }
     if (found) return;

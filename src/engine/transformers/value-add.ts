@@ -1,17 +1,15 @@
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { splitPath } from '../../kubernetes/fields/split-path.js';
-import type { SharedLabels } from '../../quirks/shared-labels.js';
-import { overwrite } from '../../resource/overwrite.js';
+import { looseValue } from '../../quirks/typing.js';
+import type { Draft } from '../../resource/draft.js';
 import { editMatches } from '../../resource/paths/edit-matches.js';
-import { resolvePlain } from '../../yaml/scalars.js';
-import { type MapNode, mapNode, Scalar, stringNode } from '../../yaml/tree.js';
+import { type MapNode, mapNode, type Scalar, stringNode } from '../../yaml/tree.js';
 import { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
-import { namespaceWriter } from './namespace.js';
+import { namespaceEdit } from './namespace.js';
 import { readSelector } from './selector.js';
-import { singleValue } from './single-value.js';
 
 export const VALUE_FIELDS = ['value', 'targets', 'targetFilePath'] as const;
 const TARGET_FIELDS = ['selector', 'fieldPath', 'filePathPosition'] as const;
@@ -27,26 +25,26 @@ function insertIntoPath(path: string, position: number, part: string): string {
   return posix.join(path.startsWith('/') ? '/' : '', ...parts);
 }
 
-function writeValue(doc: MapNode, target: Target, value: Scalar, sharedLabels: SharedLabels): MapNode {
+function writeValue(draft: Draft, target: Target, value: Scalar, keepsDates: boolean): void {
   const position = target.integer('filePathPosition');
   const refuse = (cause: string): never => {
     throw new KustardError(`cannot write ${target.text('fieldPath')}: ${cause}`, target.node);
   };
-  const write = (old: Scalar | undefined): Scalar => {
+  const change = (old: Scalar | undefined): Scalar => {
     const text = position > 0 ? insertIntoPath(old?.text ?? '', position, value.text) : value.text;
-    if (old?.typing === 'quoted') return overwrite(old, text, value);
-    return new Scalar(text, resolvePlain(text), 'plain', value.source, value.offset, 'loose');
+    return looseValue(value.with({ text, secret: old?.secret }), keepsDates);
   };
-  const { root } = editMatches(doc, {
+  const { root } = editMatches(draft.doc, {
+    keepsDates,
     path: splitPath(target.text('fieldPath'), '/'),
     create: true,
     exact: true,
     place: value,
     refuse,
     belowScalar: () => refuse('a single value is in the way'),
-    write: (node) => sharedLabels.write(singleValue(node, 'the value'), write),
+    write: (node) => draft.value(node, change),
   });
-  return sharedLabels.settle(root as MapNode);
+  draft.doc = root as MapNode;
 }
 
 /** kustomize's ValueAddTransformer. Without a value, it writes the name of the kustomization's folder. */
@@ -55,24 +53,22 @@ export function addValue(scope: Scope, fields: Fields<(typeof VALUE_FIELDS)[numb
   return async (set) => {
     const targets = fields.children('targets', TARGET_FIELDS);
     if (fields.text('targetFilePath')) {
-      const [document = mapNode()] = (await scope.open(fields.scalar('targetFilePath'))).configuration();
+      const [document = mapNode()] = (await scope.open(fields.scalar('targetFilePath'))).documents('configuration');
       targets.push(
         ...new Fields(document, ['targets'], 'a file of targets', fields.onUnknown).children('targets', TARGET_FIELDS),
       );
     }
     if (targets.length === 0) throw new KustardError('the plugin needs at least one target', fields.node);
-    const toNamespace = namespaceWriter(scope, value, []);
+    const toNamespace = namespaceEdit(scope, value, []);
     for (const target of targets) {
       const path = target.text('fieldPath');
       if (!path) throw new KustardError('the target has no fieldPath', target.node);
       if (target.integer('filePathPosition') < 0)
         throw new KustardError('filePathPosition cannot be negative', target.node);
       for (const resource of readSelector(target, 'selector').select(set)) {
-        const doc =
-          path === 'metadata/namespace'
-            ? toNamespace(resource)
-            : writeValue(resource.doc, target, value, scope.build.sharedLabels);
-        set.update(resource, doc, { step: 'value', place: target.node });
+        scope.write(set, resource, { step: 'value', place: target.node }, (draft) =>
+          path === 'metadata/namespace' ? toNamespace(draft) : writeValue(draft, target, value, scope.settings.compat),
+        );
       }
     }
   };

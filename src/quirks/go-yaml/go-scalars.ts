@@ -1,7 +1,7 @@
-import { goStyle } from '../../yaml/go-style.js';
 import { resolvePlain } from '../../yaml/scalars.js';
 import type { ScalarStyle } from '../../yaml/tree.js';
 import type { Written } from './layout.js';
+import { goStyle } from './style.js';
 
 const ESCAPED = /["\\]|[^ -~\u00a0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/gu;
 const SHORT_ESCAPES = new Map(

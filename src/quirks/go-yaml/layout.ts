@@ -85,7 +85,7 @@ class LayoutBuilder extends TreeBuilder {
 
 /** The first document of a text that was read before, within the limits. Its comments are not attached yet. */
 export function readLayout(text: string): Layout {
-  const builder = new LayoutBuilder({ name: '', text, secret: true }, { asWritten: true, maxNesting: Infinity });
+  const builder = new LayoutBuilder({ name: '', text, secret: true }, { maxNesting: Infinity });
   const [first = { text: '', start: 0, afterMarker: false }, second] = splitDocuments(builder);
   const root = toWritten(readDocument(first, builder), builder.extras);
   const [start, end] = [builder.place(0).offset, builder.place(first.text.length).offset];

@@ -1,13 +1,12 @@
 import type { Place } from '../../diagnostics/place.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
-import type { SharedLabels } from '../../quirks/shared-labels.js';
-import type { Node } from '../../yaml/tree.js';
+import type { Node, Scalar } from '../../yaml/tree.js';
 
 export interface MergeContext {
   /** The shape of a type, given as `apps/v1 Deployment`. */
   readonly shapeOf: (type: string) => Shape | undefined;
-  readonly sharedLabels: SharedLabels;
-  readonly keepsBrackets?: boolean;
+  /** What to put in the place of a scalar that changes. */
+  readonly update: (old: Scalar, change: (current: Scalar) => Scalar) => Scalar;
   readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
   /** Told of each list that a patch merges into rather than replaces. */
   readonly onListMerge?: ((patch: Node) => void) | undefined;

@@ -1,7 +1,7 @@
 import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { sameValue } from '../../yaml/equal.js';
-import { isNull, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
+import { isNull, type ListNode, type MapNode, type Node, type Scalar, scalarNode, textOf } from '../../yaml/tree.js';
 
 const VERBS = ['add', 'remove', 'replace', 'move', 'copy', 'test'] as const;
 
@@ -34,15 +34,15 @@ export function readOperations(list: ListNode): Operation[] {
   });
 }
 
-function nullAt({ source, offset }: Node): Scalar {
-  return new Scalar('null', 'null', 'plain', source, offset);
+function nullAt(place: Node): Scalar {
+  return scalarNode({ text: 'null', type: 'null', place });
 }
 
 export interface PatchTarget {
   /** The object as messages name it. */
   readonly name: string;
-  /** Told of each value before it is put in, with the depth at which it will stand. */
-  readonly onWrite: (value: Node, depth: number) => void;
+  /** Gets each value before it is put in, with the depth at which it will stand. */
+  readonly admit: (value: Node, depth: number) => Node;
 }
 
 type Container = MapNode | ListNode;
@@ -87,9 +87,9 @@ class Application {
     return found;
   }
 
-  #put(doc: MapNode, value: Node, replaces: boolean): MapNode {
+  #put(doc: MapNode, given: Node, replaces: boolean): MapNode {
     const { path } = this.operation;
-    this.target.onWrite(value, path.split('/').length - 1);
+    const value = this.target.admit(given, path.split('/').length - 1);
     return this.#editParent(doc, path, (parent, key) => {
       if (parent.kind === 'map') return parent.set(key, value);
       const { items } = parent;

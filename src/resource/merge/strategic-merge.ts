@@ -2,8 +2,9 @@ import { compareText } from '../../collections/compare-text.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { showPlace } from '../../diagnostics/place.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
-import { isWrittenNull, typingOfText, wasInBrackets, withEmptyNullsQuoted } from '../../quirks/typing.js';
-import { isNull, itemsOf, type ListNode, type MapNode, type Node, Scalar, textOf } from '../../yaml/tree.js';
+import { patchedInBrackets } from '../../quirks/brackets.js';
+import { isWrittenNull, passedByPatch, patchedOver } from '../../quirks/typing.js';
+import { isNull, itemsOf, type ListNode, type MapNode, type Node, type Scalar, textOf } from '../../yaml/tree.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeList } from './merge-list.js';
@@ -30,7 +31,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     }
     if (either.kind === 'scalar') return mergeScalar(value as Scalar | undefined, change as Scalar | undefined);
     const merged = mergeCollection(value, change, shape, field);
-    return context.keepsBrackets ? withinBrackets(merged, value, change) : merged;
+    return merged && value && change ? patchedInBrackets(merged, value, change) : merged;
   };
 
   /** One of the two is there, and both are of one kind. */
@@ -42,9 +43,9 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
   };
 
   function mergeScalar(value: Scalar | undefined, change: Scalar | undefined): Scalar {
-    if (!value) return settled(change as Scalar);
-    if (change) return context.sharedLabels.write(value, (current) => overwritten(current, change));
-    return settled(value) === value ? value : context.sharedLabels.write(value, settled);
+    if (!value) return passedByPatch(change as Scalar);
+    if (change) return context.update(value, (current) => patchedOver(current, change));
+    return passedByPatch(value) === value ? value : context.update(value, passedByPatch);
   }
 
   function tidyField(value: Node, key: string, parent: Shape | undefined): Node | undefined {
@@ -79,7 +80,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
         warnOfStrayDirective(itemsOf(after).find(isListDirective), context);
       return merge(before, after, inner, key);
     };
-    // In kustomize's order, which decides the write that sharedLabels keep.
+    // In kustomize's order, which decides the write that a shared label keeps.
     const sorted = changes.entries().sort(([a], [b]) => compareText(a, b));
     const patched = new Map(sorted.map(([key, node]) => [key, patchField(key, node)]));
     const keys: string[] = [];
@@ -107,32 +108,9 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     context.warn('skipped', 'a patch with $patch: replace at its top changes nothing, as in kustomize', patch, hint);
     return doc;
   }
-  const merged = merge(doc, patch, undefined, '') as MapNode | undefined;
-  return merged && context.sharedLabels.settle(merged);
+  return merge(doc, patch, undefined, '') as MapNode | undefined;
 }
 
 function isBlank(node: Node): boolean {
   return isWrittenNull(node) && !(node as Scalar).text;
-}
-
-/** A map or a list keeps its brackets unless it was empty, and kustomize prints a patch's empty values in them as "". */
-function withinBrackets(merged: Node | undefined, value: Node | undefined, change: Node | undefined): Node | undefined {
-  if (!merged || !value || !change || !wasInBrackets(value)) return merged;
-  const wasEmpty = (value.kind === 'map' ? value.keys : itemsOf(value)).length === 0;
-  return wasEmpty || withEmptyNullsQuoted(change) === change ? merged : withEmptyNullsQuoted(merged);
-}
-
-/** A value in quotes makes a string of whatever is written over it. */
-function overwritten(value: Scalar, change: Scalar): Scalar {
-  const typing = value.typing === 'quoted' ? 'quoted' : 'typed';
-  const type = typing === 'quoted' ? 'string' : change.type;
-  if (typing === change.typing && type === change.type) return change;
-  return new Scalar(change.text, type, change.style, change.source, change.offset, typing);
-}
-
-/** In kustomize, a patch puts quotes around each text in the object that looks like something else. */
-function settled(value: Scalar): Scalar {
-  const isBareText = value.typing === 'loose' || (value.typing === 'typed' && value.type === 'string');
-  if (!isBareText || typingOfText(value.text) !== 'quoted') return value;
-  return new Scalar(value.text, 'string', value.style, value.source, value.offset, 'quoted', value.links);
 }

@@ -1,7 +1,7 @@
 import type { Place } from '../../diagnostics/place.js';
 import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
-import { resolvePlain } from '../../yaml/scalars.js';
-import { isNull, type ListNode, listNode, mapNode, type Node, Scalar } from '../../yaml/tree.js';
+import { looseValue, spelling } from '../../quirks/typing.js';
+import { isNull, type ListNode, listNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
 import { searchPattern } from '../select/pattern.js';
 
 export interface PathEdit {
@@ -10,6 +10,8 @@ export interface PathEdit {
   readonly create: boolean;
   /** A list filter holds a whole value, not a pattern. */
   readonly exact?: boolean;
+  /** A date in a filter becomes a timestamp in the item that is made for it, as in kustomize. */
+  readonly keepsDates: boolean;
   readonly place: Place;
   /** The new value of a match. `old` is absent for one that is being created. `above` is the way to it, from the top. */
   readonly write: (old: Node | undefined, above: readonly Node[]) => Node;
@@ -20,12 +22,6 @@ export interface PathEdit {
   readonly refuse: (cause: string) => never;
   /** A scalar's text as list filters see it. */
   readonly read?: ((scalar: Scalar) => string) | undefined;
-}
-
-/** kustomize matches a filter against the value as YAML spells it, quotes included. */
-function spelling(scalar: Scalar, text: string): string {
-  if (scalar.typing !== 'quoted') return text;
-  return scalar.style === 'single' ? `'${text}'` : `"${text}"`;
 }
 
 /**
@@ -85,7 +81,7 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
       return value?.kind === 'scalar' && fits(value) ? descend(item) : item;
     });
     if (!create || matches > before) return edited;
-    const value = new Scalar(filter.value, resolvePlain(filter.value), 'plain', place.source, place.offset, 'loose');
+    const value = looseValue(stringNode(filter.value, place), edit.keepsDates);
     return append(filter.key ? mapNode([[filter.key, value]], place) : value);
   }
 

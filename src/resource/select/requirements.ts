@@ -1,6 +1,6 @@
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
-import type { PairsField } from '../metadata.js';
+import type { PairsField } from '../../quirks/shared-labels.js';
 
 /** One comma-separated part of a label or annotation selector. */
 export interface Requirement {

@@ -1,7 +1,8 @@
 import type { Place } from '../../diagnostics/place.js';
 import type { Gvk, Identity } from '../../kubernetes/identity.js';
+import type { PairsField } from '../../quirks/shared-labels.js';
 import type { MapNode } from '../../yaml/tree.js';
-import { type PairsField, pairValue } from '../metadata.js';
+import { pairValue } from '../metadata.js';
 import type { Resource } from '../resource.js';
 import type { ResourceSet } from '../resource-set.js';
 import { isLiteral, type TextTest, wholePattern } from './pattern.js';

@@ -64,7 +64,7 @@ function nextColumn(cursor: Cursor): number {
 function value(cursor: Cursor, indent: number, lead: Lead, properties?: Properties): Node {
   const { builder, at: before } = cursor;
   const code = cursor.nextToken();
-  if (code === END) return builder.plain('', before, false);
+  if (code === END) return builder.plain('', before);
   const { at: start, lineStart } = cursor;
   const column = start - lineStart;
   const isFirst = start === cursor.firstToken;
@@ -73,7 +73,7 @@ function value(cursor: Cursor, indent: number, lead: Lead, properties?: Properti
   if (isFirst ? cursor.tabColumn >= 0 : tabAfterDash) throw cursor.fault('tab');
   if (isFirst && column <= indent && !(column === indent && isBlockScalar)) {
     const isList = column === indent && lead === 'key' && cursor.atIndicator(DASH);
-    return isList ? list(cursor, column) : builder.plain('', before, false);
+    return isList ? list(cursor, column) : builder.plain('', before);
   }
   const mayNest = isFirst || (lead === 'dash' && !properties);
   const word = mayNest ? wordKey(cursor) : undefined;
@@ -107,7 +107,7 @@ function value(cursor: Cursor, indent: number, lead: Lead, properties?: Properti
     const whole = plainRest(cursor, text, indent, false);
     if (whole !== text && cursor.at !== cursor.firstToken && cursor.atIndicator(COLON))
       throw cursor.fault('keyInValue');
-    return builder.plain(whole, start, false);
+    return builder.plain(whole, start);
   }
   const next = cursor.code(cursor.at);
   if (cursor.lineStart !== lineStart && next !== LF && next !== HASH && next !== END) {

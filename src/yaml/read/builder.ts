@@ -5,7 +5,7 @@ import { ListNode, MapNode, type Node, Scalar, type ScalarStyle } from '../tree.
 import { FAULTS, type Fault } from './faults.js';
 import { intern } from './intern.js';
 import { hasRepeats, withMerged, withoutRepeats } from './maps.js';
-import { isQuotedByReprint, reprintFolded, withTag } from './values.js';
+import { withTag } from './values.js';
 
 type Limit = 'max-nesting' | 'max-alias-nodes' | 'max-values';
 
@@ -24,6 +24,9 @@ const TOO_MUCH: Readonly<Record<Limit, string>> = {
 /** `close` is the bracket or brace that ends a collection. */
 export type Mark = 'comment' | 'dash' | 'close';
 
+/** The keys above a node, with nothing for each list. */
+export type KeyPath = readonly (string | undefined)[];
+
 export interface ReadOptions {
   readonly maxNesting?: number | undefined;
   /** How many values aliases may add. Long text counts as several. */
@@ -33,13 +36,10 @@ export interface ReadOptions {
   readonly onLimit?: ((name: Limit, place: Place) => never) | undefined;
   /** Takes the errors for text that kustomize passes over in a kustomization. Reading then goes on as it does there. */
   readonly onSkipped?: ((error: KustardError) => void) | undefined;
-  /**
-   * For a text that is not a resource, such as a kustomization. kustomize prints each resource and reads it again,
-   * which changes a few values: `{a: }` holds an empty string, and some `>` blocks gain a line. This leaves that out.
-   */
-  readonly asWritten?: boolean | undefined;
-  /** Told of each value that is so changed. */
-  readonly onReprint?: (() => void) | undefined;
+  /** Takes the error for a repeated key, with the way to its map, and says which value counts. It may throw. */
+  readonly onRepeat?: ((error: KustardError, path: KeyPath, key: string) => 'first' | 'last') | undefined;
+  /** Told of each alias, which the tree holds as the node that it names. */
+  readonly onAlias?: ((place: Place, path: KeyPath) => void) | undefined;
 }
 
 /** What a node adds to a tree each time an alias repeats it. */
@@ -69,6 +69,7 @@ export class TreeBuilder {
   private readonly keys: string[] = [];
   private readonly keyOffsets: number[] = [];
   private readonly values: Node[] = [];
+  private readonly path: (string | undefined)[] = [];
   private keyCount = 0;
   private valueCount = 0;
   private readonly quotedKeys: (Map<string, 'single' | 'double'> | undefined)[] = [];
@@ -124,19 +125,12 @@ export class TreeBuilder {
     throw new KustardError(`${TOO_MUCH[name]}, past the limit ${name}`, this.place(at));
   }
 
-  plain(text: string, at: number, inFlow: boolean): Scalar {
-    let type = resolvePlain(text);
-    if (inFlow && type !== 'string' && !this.options.asWritten && isQuotedByReprint(text)) {
-      type = 'string';
-      this.options.onReprint?.();
-    }
-    return new Scalar(text, type, 'plain', this.source, this.offset(at));
+  plain(text: string, at: number): Scalar {
+    return new Scalar(text, resolvePlain(text), 'plain', this.source, this.offset(at));
   }
 
   string(text: string, style: ScalarStyle, at: number): Scalar {
-    const value = style === 'folded' && !this.options.asWritten ? reprintFolded(text) : text;
-    if (value !== text) this.options.onReprint?.();
-    return new Scalar(value, 'string', style, this.source, this.offset(at));
+    return new Scalar(text, 'string', style, this.source, this.offset(at));
   }
 
   tagged(node: Node, tag: string | undefined): Node {
@@ -158,6 +152,7 @@ export class TreeBuilder {
     this.aliasNodes += nodes;
     if (this.aliasNodes > (this.options.maxAliasNodes ?? 1_000_000)) this.passLimit('max-alias-nodes', at);
     if (this.depth + depth > this.maxNesting) this.passLimit('max-nesting', at);
+    this.options.onAlias?.(this.place(at), this.path.slice(0, this.depth));
     return node;
   }
 
@@ -179,14 +174,14 @@ export class TreeBuilder {
 
   /** Starts a map or a list. The result is the mark that closes it. */
   open(at: number): number {
-    this.quotedKeys[this.depth] = undefined;
+    this.quotedKeys[this.depth] = this.path[this.depth] = undefined;
     if (++this.depth > this.maxNesting) this.passLimit('max-nesting', at);
     return this.valueCount;
   }
 
   key(text: string, style: ScalarStyle, at: number): void {
     const key = intern(text);
-    this.keys[this.keyCount] = key;
+    this.keys[this.keyCount] = this.path[this.depth - 1] = key;
     this.keyOffsets[this.keyCount++] = this.offset(at);
     if (style === 'plain') return;
     const quoted = this.quotedKeys[this.depth - 1] ?? new Map();
@@ -209,7 +204,7 @@ export class TreeBuilder {
   closeList(mark: number, at: number, flow: boolean): ListNode {
     this.depth--;
     const items = this.takeValues(mark);
-    return new ListNode(items, this.source, this.offset(at), flow && items.length > 0);
+    return new ListNode(items, this.source, this.offset(at), flow && items.length > 0, flow);
   }
 
   closeMap(mark: number, at: number, flow: boolean): MapNode {
@@ -220,12 +215,18 @@ export class TreeBuilder {
     const offsets = this.keyOffsets.slice(first, this.keyCount);
     this.keyCount = first;
     const isFlow = flow && keys.length > 0;
-    return this.resolveKeys(new MapNode(keys, values, this.source, this.offset(at), isFlow, offsets, quotedKeys));
+    return this.resolveKeys(new MapNode(keys, values, this.source, this.offset(at), isFlow, offsets, quotedKeys, flow));
   }
 
   protected resolveKeys(written: MapNode): MapNode {
-    const map = hasRepeats(written.keys) ? withoutRepeats(written, (error) => this.skipLater(error)) : written;
+    const map = hasRepeats(written.keys) ? withoutRepeats(written, (error, key) => this.repeat(error, key)) : written;
     return map.keys.includes('<<') && !map.quotedKeys?.has('<<') ? merged(map) : map;
+  }
+
+  private repeat(error: KustardError, key: string): 'first' | 'last' {
+    if (this.options.onRepeat) return this.options.onRepeat(error, this.path.slice(0, this.depth), key);
+    this.skipLater(error);
+    return 'last';
   }
 
   /** Told where each piece of text stands that leaves no trace in a tree. Only a builder that keeps layout listens. */

@@ -50,7 +50,7 @@ function entry(cursor: Cursor, inMap: boolean): void {
   const mark = inMap ? 0 : builder.open(start);
   builder.key(node.text, node.style, start);
   if (hasValue) cursor.at++;
-  builder.add(hasValue ? flowNode(cursor) : builder.plain('', start, true));
+  builder.add(hasValue ? flowNode(cursor) : builder.plain('', start));
   if (!inMap) builder.add(builder.closeMap(mark, start, true));
 }
 
@@ -73,7 +73,7 @@ function content(cursor: Cursor, code: number): Node {
   if (code === DOUBLE_QUOTE) return builder.string(quoted(cursor), 'double', at);
   if (code === SINGLE_QUOTE) return builder.string(quoted(cursor), 'single', at);
   if (code === OPEN_LIST || code === OPEN_MAP) return flowCollection(cursor);
-  if (endsValue(code)) return builder.plain('', at, true);
+  if (endsValue(code)) return builder.plain('', at);
   if (code === QUESTION_MARK || !startsPlain(cursor, code)) throw cursor.fault(code === DASH ? 'dash' : 'reserved');
-  return builder.plain(plainRest(cursor, plainLine(cursor, true), -1, true), at, true);
+  return builder.plain(plainRest(cursor, plainLine(cursor, true), -1, true), at);
 }

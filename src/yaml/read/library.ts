@@ -61,7 +61,7 @@ export function readWithLibrary({ text, start }: DocumentText, builder: TreeBuil
   const error = document?.errors[0];
   if (error) onError(error.pos, error.code, '');
   if (document && text.slice(text.lastIndexOf('\n') + 1).trim() !== '') endWithoutBreak(document, text.length);
-  return convert(document?.contents ?? null, 0, false, builder);
+  return convert(document?.contents ?? null, 0, builder);
 }
 
 type ErrorPlace = number | readonly number[] | { readonly offset: number };
@@ -99,34 +99,34 @@ function* tokens(text: string, builder: TreeBuilder): Generator<Yaml.CST.Token> 
   yield* parser.end();
 }
 
-function convert(node: Yaml.ParsedNode | null, near: number, inFlow: boolean, builder: TreeBuilder): Node {
-  if (!node) return builder.plain('', near, inFlow);
+function convert(node: Yaml.ParsedNode | null, near: number, builder: TreeBuilder): Node {
+  if (!node) return builder.plain('', near);
   if (yamlLibrary().isAlias(node)) return builder.alias(node.source, node.range[0]);
   builder.anchor(node.anchor);
-  const converted = builder.tagged(content(node, inFlow, builder), node.tag);
+  const converted = builder.tagged(content(node, builder), node.tag);
   builder.anchor(node.anchor, converted);
   return converted;
 }
 
-function content(node: Exclude<Yaml.ParsedNode, Yaml.Alias>, inFlow: boolean, builder: TreeBuilder): Node {
+function content(node: Exclude<Yaml.ParsedNode, Yaml.Alias>, builder: TreeBuilder): Node {
   const { isScalar, isSeq } = yamlLibrary();
   const at = node.range[0];
   if (isScalar(node)) {
     const style = STYLES[node.type ?? 'PLAIN'];
-    return style === 'plain' ? builder.plain(node.source, at, inFlow) : builder.string(node.source, style, at);
+    return style === 'plain' ? builder.plain(node.source, at) : builder.string(node.source, style, at);
   }
   const flow = node.flow === true;
   const mark = builder.open(at);
   if (isSeq(node)) {
-    for (const item of node.items) builder.add(convert(item, at, flow, builder));
+    for (const item of node.items) builder.add(convert(item, at, builder));
     return builder.closeList(mark, at, flow);
   }
   for (const pair of node.items) {
     const keyAt = pair.key?.range[0] ?? at;
-    const key = convert(pair.key, at, flow, builder);
+    const key = convert(pair.key, at, builder);
     if (key.kind !== 'scalar') throw builder.fault('complexKey', keyAt);
     builder.key(key.text, key.style, keyAt);
-    builder.add(convert(pair.value, keyAt, flow, builder));
+    builder.add(convert(pair.value, keyAt, builder));
   }
   return builder.closeMap(mark, at, flow);
 }

@@ -12,6 +12,11 @@ interface Entry {
   readonly offset: number;
 }
 
+/** A key without a value may be a piece of one. */
+function isBlank(value: Node): boolean {
+  return value.kind === 'scalar' && value.type === 'null' && value.text === '';
+}
+
 export function hasRepeats(keys: readonly string[]): boolean {
   if (keys.length > FEW_KEYS) return new Set(keys).size < keys.length;
   for (let index = 1; index < keys.length; index++) {
@@ -30,18 +35,19 @@ function rebuild(map: MapNode, entries: ReadonlyMap<string, Entry>, quotedKeys =
   return new MapNode([...entries.keys()], values, map.source, map.offset, map.flow, offsets, quotedKeys);
 }
 
-/** Reports each repeated key, and keeps its last value. */
-export function withoutRepeats(map: MapNode, report: (error: KustardError) => void): MapNode {
+/** Reports each repeated key, and keeps the value that `report` chooses. */
+export function withoutRepeats(map: MapNode, report: (error: KustardError, key: string) => 'first' | 'last'): MapNode {
   const { source } = map;
   const entries = new Map<string, Entry>();
   map.keys.forEach((key, index) => {
     const [entry, earlier] = [entryAt(map, index), entries.get(key)];
     entries.set(key, entry);
     if (!earlier) return;
-    const subject = SHOWN_KEY.test(key) && !source?.secret ? `the key ${key}` : 'this key';
+    const subject = SHOWN_KEY.test(key) && !source?.secret && !isBlank(entry.value) ? `the key ${key}` : 'this key';
     const reason = `${subject} is repeated; it is also on line ${locate({ source, offset: earlier.offset })?.line}`;
     const hint = key === 'apiVersion' ? 'Put a line with --- between two objects.' : 'Join the two, or remove one.';
-    report(new KustardError(reason, { source, offset: entry.offset }, hint));
+    if (report(new KustardError(reason, { source, offset: entry.offset }, hint), key) === 'first')
+      entries.set(key, earlier);
   });
   return rebuild(map, entries);
 }

@@ -26,5 +26,5 @@ export function wordValue(cursor: Cursor, indent: number): Scalar | undefined {
   if (next - lineStart > indent || cursor.code(next) < SPACE) return undefined;
   cursor.at = cursor.firstToken = next;
   cursor.lineStart = lineStart;
-  return cursor.builder.plain(text.slice(at + 1, lineStart - 1), at + 1, false);
+  return cursor.builder.plain(text.slice(at + 1, lineStart - 1), at + 1);
 }

@@ -1,6 +1,6 @@
+import { looseValue } from '../../../quirks/typing.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
-import { resolvePlain } from '../../../yaml/scalars.js';
 import { Scalar } from '../../../yaml/tree.js';
 import type { Fields } from '../../kustomization/fields.js';
 import type { Scope } from '../../scope/scope.js';
@@ -30,23 +30,18 @@ function selectTargets(set: ResourceSet, { select, reject }: TargetSpec): Resour
   );
 }
 
-function givenValue({ text, style, source, offset }: Scalar): Scalar {
-  const type = resolvePlain(text);
-  return new Scalar(text, type === 'timestamp' ? 'string' : type, style, source, offset, 'loose');
-}
-
 function applyReplacement(scope: Scope, set: ResourceSet, { source, targets }: Replacement): void {
   const from = source instanceof Scalar ? undefined : new LiveSource(scope, findSource(scope, set, source), source);
-  const given = source instanceof Scalar ? givenValue(source) : undefined;
+  const given = source instanceof Scalar ? looseValue(source, false) : undefined;
   for (const target of targets) {
     const selected = selectTargets(set, target);
     if (selected.length === 0) reportNoMatch(scope, set, "the replacement's target", target.select);
     for (const resource of selected) {
       scope.build.checkpoint(target.select.place);
-      resource.holdsLinks ||= from?.holdsLinks ?? false;
       for (const path of target.paths) {
-        const doc = writeField(scope, resource, path, target.options, from?.value ?? (given as Scalar));
-        set.update(resource, doc, { step: 'replacement', place: path.place });
+        scope.write(set, resource, { step: 'replacement', place: path.place }, (draft) =>
+          writeField(scope, draft, path, target.options, from?.value ?? (given as Scalar)),
+        );
         from?.noteWrite(resource, path);
       }
     }

@@ -1,17 +1,19 @@
 import { randomInt } from 'node:crypto';
 import { KustardError } from '../../../diagnostics/error.js';
+import { NOWHERE } from '../../../diagnostics/place.js';
 import { rewriteEmbeddedYaml } from '../../../quirks/go-yaml/rewrite.js';
+import { reprint } from '../../../quirks/reprint.js';
 import { datesAsTimestamps } from '../../../quirks/retype.js';
+import { copiedOver, withTrueQuotes } from '../../../quirks/typing.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
+import { joinTexts } from '../../../resource/text.js';
 import { writeJson } from '../../../yaml/json.js';
 import { readDocuments } from '../../../yaml/read.js';
 import { isAmbiguous } from '../../../yaml/scalars.js';
-import { mapScalars, type NameLink, type Node, Scalar, stringNode } from '../../../yaml/tree.js';
+import { mapScalars, type NameLink, type Node, type Scalar, scalarNode, stringNode } from '../../../yaml/tree.js';
 import { readOptions } from '../../load/read-file.js';
 import type { Scope } from '../../scope/scope.js';
-import { joinLinked, type LinkedText } from './linked-text.js';
 import type { FieldPath } from './read.js';
-import { copyInto } from './value.js';
 
 /**
  * Printing embedded text anew moves everything in it. For that one trip, each followed name is swapped for a word
@@ -27,22 +29,21 @@ class StandIns {
     this.#word = `link${attempt}x`;
   }
 
-  hide({ text, links = [] }: LinkedText): string {
+  hide({ text, links = [] }: Scalar): string {
     return links.reduceRight((hidden, { start, end, object }) => {
       const number = this.#names.push({ text: text.slice(start, end), object }) - 1;
       return `${hidden.slice(0, start)}${this.#word}${number}x${hidden.slice(end)}`;
     }, text);
   }
 
-  reveal(text: string): LinkedText {
-    if (this.#names.length === 0) return { text };
-    const pieces = text.split(new RegExp(`${this.#word}(\\d+)x`)).map((piece, index): LinkedText => {
+  reveal(text: string): Scalar {
+    if (this.#names.length === 0) return stringNode(text);
+    const pieces = text.split(new RegExp(`${this.#word}(\\d+)x`)).map((piece, index) => {
       const name = index % 2 === 1 ? this.#names[Number(piece)] : undefined;
-      return name
-        ? { text: name.text, links: [{ start: 0, end: name.text.length, object: name.object }] }
-        : { text: piece };
+      if (!name) return piece;
+      return scalarNode({ text: name.text, links: [{ start: 0, end: name.text.length, object: name.object }] });
     });
-    return joinLinked(pieces);
+    return joinTexts(pieces, NOWHERE);
   }
 }
 
@@ -60,7 +61,7 @@ export function writeEmbedded(
   scope: Scope,
   holder: Scalar,
   { rest, path, create, value, refuse }: EmbeddedWrite,
-): LinkedText {
+): Scalar {
   const { build } = scope;
   const standIns = new StandIns([holder.text, value.kind === 'scalar' ? value.text : '']);
   const text = standIns.hide(holder);
@@ -68,17 +69,18 @@ export function writeEmbedded(
     if (!scalar.links) return scalar;
     // The name alone may need quotes that its stand-in does not.
     const style = isAmbiguous(scalar.text) ? 'double' : 'plain';
-    return new Scalar(standIns.hide(scalar), 'string', style, scalar.source, scalar.offset);
+    return stringNode(standIns.hide(scalar), scalar, style);
   });
   const [document, second] = parse(scope, text, refuse);
   if (!document || document.kind === 'scalar')
     return refuse('a single value is in the way, which is no JSON or YAML map or list');
   const skip = (what: string): void =>
     build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place });
-  let misfit: Scalar | undefined;
+  let mismatch: Scalar | undefined;
   const { root, matches } = editMatches(document, {
     path: rest,
     create,
+    keepsDates: true,
     place: path.place,
     refuse,
     read: (scalar) => standIns.reveal(scalar.text).text,
@@ -95,22 +97,22 @@ export function writeEmbedded(
         hidden.kind === 'scalar' && hidden !== value
           ? hidden
           : stringNode(hidden.kind === 'scalar' ? hidden.text : '', hidden);
-      const copy = copyInto(old as Scalar | undefined, source, source, true);
-      if (!copy.fits) misfit = old as Scalar;
-      return copy.value;
+      const { copy, fits } = copiedOver(old as Scalar | undefined, source, true);
+      if (!fits) mismatch = old as Scalar;
+      return copy;
     },
   });
   if (matches === 0) return refuse('the embedded text has no such field');
   const isJson = /^\s*[[{]/.test(text) && !second;
-  if (misfit) {
+  if (mismatch) {
     skip(
-      `the value is not of the embedded field's type, and ${isJson ? 'is not written' : `is written with !!${misfit.type} before it`}`,
+      `the value is not of the embedded field's type, and ${isJson ? 'is not written' : `is written with !!${mismatch.type} before it`}`,
     );
     if (isJson) return holder;
   }
   const indent = text.includes('\n') && text.includes('  ') ? '  ' : undefined;
   const printed = isJson
-    ? writeJson(datesAsTimestamps(root), { sortKeys: true, goEscapes: true, indent })
+    ? writeJson(datesAsTimestamps(reprint(root)), { sortKeys: true, goEscapes: true, indent })
     : rewriteEmbeddedYaml(text, document, root).text;
   if (second)
     build.warn({
@@ -119,13 +121,6 @@ export function writeEmbedded(
       place: path.place,
     });
   return standIns.reveal(printed);
-}
-
-/** The printed text feeds hashes, so a value has the quotes that kustomize gives it, not those that it keeps for looks. */
-function withTrueQuotes(scalar: Scalar): Scalar {
-  const { text, type, style, source, offset, typing } = scalar;
-  if ((typing === 'quoted') === (style !== 'plain')) return scalar;
-  return new Scalar(text, type, typing === 'quoted' ? 'double' : 'plain', source, offset, typing);
 }
 
 function parse(scope: Scope, text: string, refuse: (cause: string) => never): readonly Node[] {

@@ -94,7 +94,7 @@ export async function readReplacements(scope: Scope, parent: Fields<'replacement
     if (entry.get('source') || entry.list('targets').length > 0) {
       throw new KustardError('a replacement is either a path or written out, and not both', entry.node);
     }
-    const [written, second] = (await scope.open(entry.scalar('path'))).configuration();
+    const [written, second] = (await scope.open(entry.scalar('path'))).documents('configuration');
     if (!written) throw new KustardError('the file of replacements is empty', entry.node);
     if (second)
       scope.skipOrRefuse(

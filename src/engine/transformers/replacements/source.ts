@@ -7,11 +7,11 @@ import { areCopies, ownCopies } from '../../../resource/local-copies.js';
 import { lookup, withIndexes } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
+import { partRange, sliceText } from '../../../resource/text.js';
 import { sameValue } from '../../../yaml/equal.js';
 import { resolvePlain } from '../../../yaml/scalars.js';
-import { type Node, nodeAt, Scalar } from '../../../yaml/tree.js';
+import { type Node, nodeAt } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope/scope.js';
-import { partRange, sliceLinked } from './linked-text.js';
 import type { FieldPath, SourceSpec } from './read.js';
 
 /** The one object that a source names. Among local copies, any will do if they agree on the field. */
@@ -51,7 +51,7 @@ function agree(a: Node, b: Node): boolean {
   const [one, other] = [a, b].map((node) =>
     node.kind === 'scalar' ? (node.links?.[0]?.object as Resource | undefined) : undefined,
   );
-  return !one?.wantsHash || !other || sameValue(one.doc.delete('metadata'), other.doc.delete('metadata'));
+  return !one?.state.wantsHash || !other || sameValue(one.doc.delete('metadata'), other.doc.delete('metadata'));
 }
 
 /** The value that a source gives. A name that is to be followed carries a link to its object. */
@@ -77,27 +77,18 @@ function readSource(scope: Scope, resource: Resource, { path, options, place }: 
         `${path.text} of ${showIdentity(resource.id)} has no part with index ${options.index}`,
         place,
       );
-    const { text, links } = sliceLinked(node, ...range);
-    return new Scalar(
-      text,
-      node.type === 'string' ? 'string' : resolvePlain(text),
-      node.style,
-      node.source,
-      node.offset,
-      node.typing,
-      links,
-    );
+    const part = sliceText(node, ...range);
+    return node.type === 'string' ? part : part.with({ type: resolvePlain(part.text) });
   }
   const tracking = scope.settings['name-tracking'];
-  const isTracked = tracking === 'all' || (tracking === 'generated' && resource.generated);
+  const isTracked = tracking === 'all' || (tracking === 'generated' && resource.state.generated);
   const isName =
     node.kind === 'scalar' &&
     path.parts.length === 2 &&
     node === nodeAt(resource.doc, 'metadata', 'name') &&
     path.parts[0] === 'metadata';
   if (!isTracked || !isName) return node;
-  const links = [{ start: 0, end: node.text.length, object: resource }];
-  return new Scalar(node.text, node.type, node.style, node.source, node.offset, node.typing, links);
+  return node.with({ links: [{ start: 0, end: node.text.length, object: resource }] });
 }
 
 /** A source's value while its replacement runs. In kustomize, one that overwrites its own source goes on with the new value. */
@@ -116,10 +107,6 @@ export class LiveSource {
     this.#doc = resource.doc;
     const path = { ...spec.path, parts: withIndexes(resource.doc, spec.path.parts) };
     this.#spec = spec.options.delimiter ? undefined : { ...spec, path };
-  }
-
-  get holdsLinks(): boolean {
-    return this.value.kind === 'scalar' ? this.value.links !== undefined : this.resource.holdsLinks;
   }
 
   noteWrite(target: Resource, { parts: written }: FieldPath): void {

@@ -1,24 +1,32 @@
 import { KustardError } from '../../../diagnostics/error.js';
 import { didYouMean } from '../../../diagnostics/suggest.js';
+import { isIdentityField } from '../../../kubernetes/conventions.js';
 import { showIdentity } from '../../../kubernetes/identity.js';
-import { withoutLinks } from '../../../resource/overwrite.js';
+import type { Draft } from '../../../resource/draft.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
 import { lookup, replaceAt } from '../../../resource/paths/lookup.js';
-import type { Resource } from '../../../resource/resource.js';
-import { isNull, type MapNode, mapScalars, type Node, nodeAt, Scalar, stringNode } from '../../../yaml/tree.js';
+import { isSecret } from '../../../resource/secrecy.js';
+import { replacePart, withoutLinks } from '../../../resource/text.js';
+import {
+  isNull,
+  type MapNode,
+  mapScalars,
+  type Node,
+  nodeAt,
+  type Scalar,
+  scalarsIn,
+  stringNode,
+} from '../../../yaml/tree.js';
 import { loseBuildAnnotations } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
 import { writeEmbedded } from './embedded.js';
-import { isIdentityField, isTextField } from './field-kinds.js';
-import { replacePart } from './linked-text.js';
 import type { FieldOptions, FieldPath } from './read.js';
-import { copyInto, inBrackets, keepingText, quotedInBrackets } from './value.js';
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
   constructor(
     private readonly scope: Scope,
-    private readonly target: Resource,
+    private readonly draft: Draft,
     private readonly path: FieldPath,
     private readonly options: FieldOptions,
     private readonly value: Node,
@@ -31,6 +39,7 @@ class FieldWrite {
     const { root, matches } = editMatches(doc, {
       path: parts,
       create: this.options.create,
+      keepsDates: this.scope.settings.compat,
       place,
       refuse: this.#refuse,
       onNull: () => this.scope.build.warn({ code: 'kept', message: 'kustomize would not write below a null', place }),
@@ -71,49 +80,44 @@ class FieldWrite {
 
   #writeEmbedded(holder: Scalar, rest: readonly string[]): Scalar {
     const { path, value, options, scope } = this;
-    const { text, links } = writeEmbedded(scope, holder, {
-      rest,
-      path,
-      value,
-      create: options.create,
-      refuse: this.#refuse,
+    const { draft } = this;
+    // The draft sees only the path to the text, not the one inside it.
+    const given = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
+    return draft.update(holder, (current) => {
+      const written = writeEmbedded(scope, current, {
+        rest,
+        path,
+        value: given,
+        create: options.create,
+        refuse: this.#refuse,
+      });
+      scope.build.charge(Math.max(written.text.length - current.text.length, 0), path.place);
+      const secret = scalarsIn(given).some(isSecret) ? 'value' : undefined;
+      return current.with({ text: written.text, links: written.links, type: 'string', place: path.place, secret });
     });
-    scope.build.charge(Math.max(text.length - holder.text.length, 0), path.place);
-    return new Scalar(text, 'string', holder.style, path.place.source, path.place.offset, holder.typing, links);
   }
 
   #write(old: Node | undefined, above: readonly Node[]): Node {
-    const { build } = this.scope;
-    const { value, options, path } = this;
-    build.charge(build.weigh(value, path.place, path.parts.length), path.place);
-    const replacesWhole = old ? old.kind !== 'scalar' : value.kind !== 'scalar';
-    if (replacesWhole) return options.delimiter ? this.#refuse('a delimiter needs text, not a map or a list') : value;
+    const { value, options, path, draft } = this;
+    const { delimiter, index } = options;
+    if (old ? old.kind !== 'scalar' : value.kind !== 'scalar') {
+      return delimiter
+        ? this.#refuse('a delimiter needs text, not a map or a list')
+        : draft.admit(value, path.parts.length);
+    }
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
     const source = value.kind === 'scalar' ? value : stringNode('', value);
-    return build.sharedLabels.write(old as Scalar | undefined, (was) => this.#copy(source, was, above));
+    const change = (current: Scalar | undefined): Scalar =>
+      delimiter ? replacePart(current, delimiter, index, source) : source;
+    return draft.copy(old as Scalar | undefined, change, above, this.#mismatch);
   }
 
-  #copy(source: Scalar, was: Scalar | undefined, above: readonly Node[]): Scalar {
-    const { build } = this.scope;
-    const { options, path } = this;
-    const text = options.delimiter
-      ? replacePart(was ?? { text: '' }, options.delimiter, options.index, source)
-      : source;
-    if (options.delimiter) build.charge(text.text.length - source.text.length, path.place);
-    // A value of the wrong type has not changed the field's own.
-    const field = (was && build.misfits.get(was)?.field) ?? was;
-    const { compat } = this.scope.settings;
-    const { value, fits } = copyInto(field, text, source, compat);
-    const printed = this.target.keepsBrackets && inBrackets(above) ? quotedInBrackets(value) : value;
-    const next = compat ? printed : keepingText(printed, source, isTextField(path.parts));
-    if (field && !fits && !(path.parts[0] === 'metadata' && path.parts[1] === 'annotations')) {
-      const cause =
-        field.type === 'null' ? 'the field is null' : `the field's type is ${field.type}, and the value's is not`;
-      const error = this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.');
-      build.misfits.set(next, { field, error });
-    }
-    return next;
-  }
+  /** Annotations all become text in the end. */
+  readonly #mismatch = ({ type }: Scalar): KustardError | undefined => {
+    if (this.path.parts[0] === 'metadata' && this.path.parts[1] === 'annotations') return undefined;
+    const cause = type === 'null' ? 'the field is null' : `the field's type is ${type}, and the value's is not`;
+    return this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.');
+  };
 
   #skip(what: string): void {
     this.scope.build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: this.path.place });
@@ -121,7 +125,7 @@ class FieldWrite {
 
   #error(cause: string, hint?: string): KustardError {
     return new KustardError(
-      `cannot write ${this.path.text} in ${showIdentity(this.target.id)}: ${cause}`,
+      `cannot write ${this.path.text} in ${showIdentity(this.draft.resource.id)}: ${cause}`,
       this.path.place,
       hint,
     );
@@ -132,18 +136,10 @@ class FieldWrite {
   };
 }
 
-export function writeField(
-  scope: Scope,
-  target: Resource,
-  path: FieldPath,
-  options: FieldOptions,
-  value: Node,
-): MapNode {
-  const written = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
-  // A copy of a twin is a value of its own.
-  const own = mapScalars(written, (scalar) => scope.build.sharedLabels.detach(scalar));
-  const isAllAnnotations = path.parts.join('/') === 'metadata/annotations';
-  const doc = isAllAnnotations ? target.docWithAnnotations : target.doc;
-  if (isAllAnnotations && value !== nodeAt(doc, ...path.parts)) loseBuildAnnotations(scope.build, target, path.place);
-  return scope.build.sharedLabels.settle(new FieldWrite(scope, target, path, options, own).apply(doc));
+export function writeField(scope: Scope, draft: Draft, path: FieldPath, options: FieldOptions, value: Node): void {
+  if (path.parts.join('/') === 'metadata/annotations') {
+    draft.doc = draft.resource.docWithAnnotations;
+    if (value !== nodeAt(draft.doc, ...path.parts)) loseBuildAnnotations(scope, draft.resource, path.place);
+  }
+  draft.doc = new FieldWrite(scope, draft, path, options, value).apply(draft.doc);
 }

@@ -1,4 +1,4 @@
-import type { ScalarStyle } from './tree.js';
+import type { ScalarStyle } from '../../yaml/tree.js';
 
 /** go-yaml escapes everything beyond the basic plane too. */
 const SPECIAL = /[^\t\n -~\u00a0-\ud7ff\ue000-\ufefe\uff00-\ufffd]/;

@@ -1,0 +1,46 @@
+import type { KustardError } from '../diagnostics/error.js';
+import { looksLikeTextField } from '../kubernetes/conventions.js';
+import { canonicalText } from '../yaml/scalars.js';
+import type { Scalar } from '../yaml/tree.js';
+import type { NodePath } from '../yaml/walk.js';
+import type { Cause } from './history.js';
+import type { Resource } from './resource.js';
+
+/** A string that is copied into an untyped field stays one if it would be spelt differently, as `012` and `1.10` would. */
+export function keepsSpelling(copy: Scalar, source: Scalar, types: FieldTypes): Scalar {
+  const wasString = source.type === 'string' || source.style !== 'plain';
+  if (copy.type === 'string' || copy.typing !== 'loose' || !wasString) return copy;
+  if (copy.text !== '' && canonicalText(copy) !== copy.text) return copy.with({ type: 'string' });
+  types.wereStrings.add(copy);
+  return copy;
+}
+
+/** What one build knows of values that may not have the type that their field takes. */
+export class FieldTypes {
+  /** Copies of strings that took the type of their looks. */
+  readonly wereStrings = new Set<Scalar>();
+  readonly #mismatches = new Map<Scalar, { readonly field: Scalar; readonly error: KustardError }>();
+
+  get hasMismatches(): boolean {
+    return this.#mismatches.size > 0;
+  }
+
+  /** A value that its field cannot hold is an error only if no later step overwrites it. */
+  noteMismatch(value: Scalar, field: Scalar, error: KustardError): void {
+    this.#mismatches.set(value, { field, error });
+  }
+
+  mismatchOf(value: Scalar): KustardError | undefined {
+    return this.#mismatches.get(value)?.error;
+  }
+
+  /** The value that gives a field its type. One of the wrong type has not changed that. */
+  lastFitting(value: Scalar): Scalar {
+    return this.#mismatches.get(value)?.field ?? value;
+  }
+
+  /** A value that a step wrote, with the type that its field takes. */
+  suit(value: Scalar, path: NodePath, _write: { readonly resource: Resource; readonly cause: Cause }): Scalar {
+    return this.wereStrings.delete(value) && looksLikeTextField(path) ? value.with({ type: 'string' }) : value;
+  }
+}
