@@ -44,6 +44,8 @@ export interface Release {
   readonly chart: TreeFolder;
   /** The contents of the values files, weakest first. */
   readonly values: readonly Uint8Array[];
+  /** `values` is then one file with decrypted text, which must reach neither the disk nor a message. */
+  readonly secretValues?: boolean | undefined;
   readonly releaseName: string;
   readonly nameTemplate: string;
   readonly namespace: string;
@@ -93,11 +95,25 @@ export interface Programs {
   runPlugin(call: ExecPluginCall, place: Place): Promise<Uint8Array>;
 }
 
+/** A file that SOPS encrypted. */
+export interface EncryptedText {
+  /** As messages show it. */
+  readonly name: string;
+  readonly format: 'yaml' | 'json' | 'dotenv' | 'ini' | 'binary';
+  readonly text: string;
+}
+
+export interface Sops {
+  /** The clear text, as `sops decrypt` prints it. */
+  decrypt(file: EncryptedText, place: Place): Promise<Uint8Array>;
+}
+
 /** All that a build may do beyond reading its files. What is absent is refused. */
 export interface Host {
   readonly remotes?: Remotes | undefined;
   readonly helm?: Helm | undefined;
   readonly programs?: Programs | undefined;
+  readonly sops?: Sops | undefined;
 }
 
 /** Whether kustomize would try an entry as a git repository or a download. */

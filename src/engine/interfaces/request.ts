@@ -40,6 +40,12 @@ export interface BuildRequest {
   readonly reorder?: 'legacy' | 'none' | undefined;
   /** kustomize's `--enable-managedby-label`. */
   readonly managedByLabel?: boolean | undefined;
+  /**
+   * What becomes of the SOPS files that the setting `sops` covers. `decrypt` opens them through `host.sops`.
+   * `placeholders` needs no key: it is for reviews, and adds a warning with the code `placeholder`. With neither, the
+   * build refuses such a file, so that nothing is decrypted, and no placeholder is deployed, by an oversight.
+   */
+  readonly encryptedFiles?: 'decrypt' | 'placeholders' | undefined;
   readonly host?: Host | undefined;
   readonly cache?: ParseCache | undefined;
   readonly signal?: AbortSignal | undefined;
