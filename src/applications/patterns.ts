@@ -1,5 +1,5 @@
 import type { Place } from '../diagnostics/place.js';
-import { escapePattern, type TextTest, wholePattern } from '../resource/select/pattern.js';
+import { escapePattern, type TextTest, wholePattern } from '../resource/paths/pattern.js';
 
 const TOKEN = /\[[!^]?(?:\\.|[^\]\\])+\]|\\.|(?<=^|\/)\*\*\/|\*+|./gs;
 

@@ -1,3 +1,5 @@
+import type { Place } from './place.js';
+
 export interface Warning {
   /**
    * - `kept`: kustomize loses data here and kustard keeps it, so the two give different objects.

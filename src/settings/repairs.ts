@@ -157,6 +157,11 @@ export const REPAIRS = {
     fault: 'A generator cannot merge into an object from a chart or a component of the same kustomization.',
     effect: 'The generator waits until the charts and the components have run.',
   },
+  'ambiguous-references': {
+    on: 'always',
+    fault: 'A reference that fits objects of several overlays fails the build.',
+    effect: 'It means the object of its own branch.',
+  },
   'chart-repeats': {
     on: 'always',
     fault: "A key that is repeated in a chart's output or in its values fails the build.",

@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments, stringify } from 'yaml';
 import { showPlace } from '../../src/diagnostics/place.js';
+import { reprint } from '../../src/quirks/reprint.js';
+import { toValue } from '../../src/yaml/json.js';
 import { readOrdinary } from '../../src/yaml/read/block.js';
 import { TreeBuilder } from '../../src/yaml/read/builder.js';
 import { readWithLibrary } from '../../src/yaml/read/library.js';
@@ -27,9 +29,12 @@ const AS_KUSTOMIZE = [
   ['x: [? a : b, ?c]', [{ a: 'b' }, { c: '' }]],
 ];
 
+/** The values after kustomize's reprinting, which is all that the oracle shows. */
+const asLoaded = (text) => read(text).map((document) => toValue(reprint(document)));
+
 describe('values', () => {
   test.each(AS_KUSTOMIZE)('%j', (text, value) => {
-    expect(values(text)[0].x).toEqual(value);
+    expect(asLoaded(text)[0].x).toEqual(value);
   });
 
   test.skipIf(!hasKustomize)('are those that kustomize gives', () => {
@@ -38,11 +43,11 @@ describe('values', () => {
     const text = AS_KUSTOMIZE.map(object).join('---\n');
     // kustomize loses U+0085 when it prints.
     const input = text.replace('\\N', '');
-    expect(values(input)).toEqual(values(kustomize({ 'kustomization.yaml': 'resources: [a]', a: input })));
+    expect(asLoaded(input)).toEqual(values(kustomize({ 'kustomization.yaml': 'resources: [a]', a: input })));
   });
 
   test('stay as written where the text is no resource', () => {
-    expect(values('a: {b: }\nc: >\n  a\n   b\n', { asWritten: true })).toEqual([{ a: { b: null }, c: 'a\n b\n' }]);
+    expect(values('a: {b: }\nc: >\n  a\n   b\n')).toEqual([{ a: { b: null }, c: 'a\n b\n' }]);
   });
 
   test.each(['a: |\n  x', '? a\n: |\n  x'])('a block at the end of a file gains no line break: %j', (text) => {

@@ -1,6 +1,6 @@
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
-import { escapePattern, searchPattern, type TextTest } from '../../resource/select/pattern.js';
+import { escapePattern, searchPattern, type TextTest } from '../../resource/paths/pattern.js';
 
 const TOKEN = /\\.|\[!?(?:\\.|[^\]\\])+\]|./gsu;
 const CHOICE = new Map(Object.entries({ '{': '(?:', ',': '|', '}': ')' }));

@@ -21,7 +21,7 @@ class TagKeeper extends TreeBuilder {
 
 /** A text's documents one by one, as Argo CD reads them: a bare `yes` is true, and the last of a repeated key wins. */
 export function* readAsArgoCd(source: Source, options: ReadOptions = {}): Generator<Node> {
-  const builder = new TagKeeper(source, { onSkipped: () => {}, ...options, asWritten: true });
+  const builder = new TagKeeper(source, { onSkipped: () => {}, ...options });
   for (const document of splitDocuments(builder)) {
     const node = readDocument(document, builder);
     builder.endDocument();

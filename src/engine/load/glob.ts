@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { compareText } from '../../collections/compare-text.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE, type Place } from '../../diagnostics/place.js';
-import { escapePattern, wholePattern } from '../../resource/select/pattern.js';
+import { escapePattern, wholePattern } from '../../resource/paths/pattern.js';
 import type { FileTree } from '../interfaces/files.js';
 
 const MOST_MATCHES = 100_000;

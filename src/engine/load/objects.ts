@@ -60,7 +60,7 @@ function reprinted(document: Node, wrapsFile: boolean, keepsFolded: boolean): No
 }
 
 /** The `items` of a document that is a list of objects. */
-function listedIn(document: Node): Node | undefined {
+export function listedIn(document: Node): Node | undefined {
   return textOf(nodeAt(document, 'kind')).endsWith('List') ? nodeAt(document, 'items') : undefined;
 }
 

@@ -6,7 +6,7 @@ import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { splitImage } from '../../kubernetes/image.js';
 import type { TextChange } from '../../resource/draft.js';
 import { editFields } from '../../resource/paths/edit-field.js';
-import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/select/pattern.js';
+import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/paths/pattern.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
 import { isNull, stringNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';

@@ -2,7 +2,7 @@ import type { Place } from '../../diagnostics/place.js';
 import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
 import { looseValue, spelling } from '../../quirks/typing.js';
 import { isNull, type ListNode, listNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
-import { searchPattern } from '../select/pattern.js';
+import { searchPattern } from './pattern.js';
 
 export interface PathEdit {
   readonly path: readonly string[];

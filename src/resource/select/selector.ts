@@ -3,9 +3,9 @@ import type { Gvk, Identity } from '../../kubernetes/identity.js';
 import type { PairsField } from '../../quirks/shared-labels.js';
 import type { MapNode } from '../../yaml/tree.js';
 import { pairValue } from '../metadata.js';
+import { isLiteral, type TextTest, wholePattern } from '../paths/pattern.js';
 import type { Resource } from '../resource.js';
 import type { ResourceSet } from '../resource-set.js';
-import { isLiteral, type TextTest, wholePattern } from './pattern.js';
 import { meets, parseRequirements, type Requirement } from './requirements.js';
 
 export const SELECTOR_FIELDS = [

@@ -40,7 +40,7 @@ export async function renderChart(call: SourceCall): Promise<Output> {
     throw error instanceof KustardError ? withValuesNamed(error, values) : error;
   });
   const name = `(helm template ${releaseName})`;
-  const docs = objectsIn(readYaml({ name, text: decodeText(output, name) }), false);
+  const docs = objectsIn(readYaml({ name, text: decodeText(output, name) }), { compat: false, repair: [] });
   const objects = docs.map(withSecretsAndAliasesMarked).map((doc) => {
     return {
       doc,
