@@ -1,7 +1,7 @@
 import { apiField, apiKind, OBJECT_META } from './table.js';
 
-/** `either` takes text or a number: a port or its name, a percentage, a quantity. */
-export type FieldType = 'text' | 'number' | 'boolean' | 'either';
+/** `either` takes a number, or text that is none, such as a port's name. A `quantity` may be a number in quotes too. */
+export type FieldType = 'text' | 'number' | 'boolean' | 'either' | 'quantity';
 
 const SCALARS: Readonly<Record<string, FieldType>> = {
   string: 'text',
@@ -12,7 +12,7 @@ const SCALARS: Readonly<Record<string, FieldType>> = {
   double: 'number',
   boolean: 'boolean',
   'int-or-string': 'either',
-  quantity: 'either',
+  quantity: 'quantity',
 };
 
 function typeBelow(type: string, step: string | number): string | undefined {

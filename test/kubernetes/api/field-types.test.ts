@@ -8,7 +8,7 @@ test.each([
   ['apps/v1', 'Deployment', ['spec', 'paused'], 'boolean'],
   ['apps/v1', 'Deployment', [...CONTAINER, 'env', 3, 'value'], 'text'],
   ['apps/v1', 'Deployment', [...CONTAINER, 'args', 0], 'text'],
-  ['apps/v1', 'Deployment', [...CONTAINER, 'resources', 'limits', 'cpu'], 'either'],
+  ['apps/v1', 'Deployment', [...CONTAINER, 'resources', 'limits', 'cpu'], 'quantity'],
   ['v1', 'Service', ['spec', 'ports', 0, 'targetPort'], 'either'],
   ['v1', 'ConfigMap', ['data', '8080'], 'text'],
   ['v1', 'Secret', ['data', 'pin'], 'text'],
