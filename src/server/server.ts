@@ -24,8 +24,8 @@ export interface SidecarOptions extends WorkerSetup {
   readonly log: Log;
 }
 
-/** Kubernetes kills a pod 30 s after it asked it to stop. */
-const DRAIN_MS = 25_000;
+/** Kubernetes gives a pod 30 s to stop. Its preStop pause takes 5 of them, and closing the connections up to 3. */
+export const DRAIN_SECONDS = 20;
 /** Argo CD makes its calls one after another on one connection, and cannot connect again. */
 const BETWEEN_CALLS_MS = 500;
 const POLL_MS = 20;
@@ -109,7 +109,7 @@ export class Sidecar {
   }
 
   private async drain(hurry: AbortSignal): Promise<void> {
-    const giveUp = performance.now() + DRAIN_MS;
+    const giveUp = performance.now() + DRAIN_SECONDS * 1000;
     let lastBusy = performance.now();
     for (let now = lastBusy; now < giveUp && !hurry.aborted; now = performance.now()) {
       if (this.requests.count) lastBusy = now;

@@ -1,7 +1,8 @@
 import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE, type Place } from '../diagnostics/place.js';
+import { showUrl } from '../diagnostics/show-url.js';
 import type { Checkout, Helm, Host, Programs, Remotes } from '../engine/interfaces/host.js';
-import type { GitSource } from './remotes/remotes.js';
+import type { GitSource } from './remotes.js';
 import type { HostOptions } from './session/options.js';
 import type { Session } from './session/session.js';
 
@@ -23,28 +24,27 @@ export function createHost(options: HostOptions): OpenHost {
 
   function part<Part>(load: (session: Session) => Promise<Part>) {
     let loaded: Promise<Part> | undefined;
-    return async <T>(place: Place, use: (part: Part) => Promise<T>): Promise<T> => {
+    return async <T>(place: Place, use: (part: Part) => Promise<T>, url?: string): Promise<T> => {
       if (closed) throw new KustardError('the build has ended', place);
       opened ??= import('./session/session.js').then(({ Session }) => new Session(options));
       const session = await opened;
-      return session.serve(place, async () => {
-        loaded ??= load(session);
-        return use(await loaded);
-      });
+      loaded ??= load(session);
+      const ready = await loaded;
+      return session.serve(place, async () => use(ready), url && showUrl(url));
     };
   }
 
-  const remotes = part(async (session) => new (await import('./remotes/remotes.js')).RemoteSources(session));
-  const helm = part(async (session) => new (await import('./helm/helm.js')).HelmProgram(session));
+  const remotes = part(async (session) => new (await import('./remotes.js')).RemoteSources(session));
+  const helm = part(async (session) => new (await import('./helm/helm.js')).Charts(session));
   const programs = part(async (session) => new (await import('./programs/functions.js')).Functions(session));
   return {
     remotes: {
-      open: (url, place) => remotes(place, (part) => part.open(url, place.source === undefined)),
-      download: (url, place) => remotes(place, (part) => part.download(url)),
+      open: (url, place) => remotes(place, (part) => part.open(url, place.source === undefined), url),
+      download: (url, place) => remotes(place, (part) => part.download(url), url),
     },
-    checkout: (source) => remotes(NOWHERE, (part) => part.checkout(source)),
+    checkout: (source) => remotes(NOWHERE, (part) => part.checkout(source), source.repoUrl),
     helm: {
-      pull: (chart, place) => helm(place, (part) => part.pull(chart)),
+      pull: (chart, place) => helm(place, (part) => part.pull(chart), chart.repo),
       template: (release, place) => helm(place, (part) => part.template(release)),
     },
     programs: {

@@ -38,6 +38,7 @@ export function repository(folder: string, files: Files) {
 /** Serves the repositories below `root` by git's smart HTTP, behind a `user:password` if one is given. */
 export async function gitServer(root: string, login?: string) {
   let packs = 0;
+  const refs: string[] = [];
   const server = await serve((request, response) => {
     if (asksForLogin(request, response, login)) return;
     const url = new URL(request.url ?? '', 'http://localhost');
@@ -62,8 +63,9 @@ export async function gitServer(root: string, login?: string) {
       const lines = output.subarray(0, end).toString().split('\r\n');
       const { Status = '200', ...headers } = Object.fromEntries(lines.map((line) => line.split(': ')));
       if (output.includes('PACK')) packs++;
+      refs.push(...(output.toString('latin1').match(/refs\/[\w/-]+/g) ?? []));
       response.writeHead(Number.parseInt(Status, 10), headers).end(output.subarray(end + 4));
     });
   });
-  return { ...server, packsSent: () => packs };
+  return { ...server, packsSent: () => packs, refsListed: () => refs };
 }

@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { variableName } from '../../settings/table.js';
+import { killGitRuns, runsOfThread } from '../../sources/git/helpers.js';
 import { errorCode } from '../../sources/system/errors.js';
 import { temporaryPrefix } from '../../sources/system/leftovers.js';
 import { Failure } from './failure.js';
@@ -50,6 +51,7 @@ export class Thread {
   private readonly name = randomUUID();
   private readonly worker: Worker;
   private readonly children = new Set<number>();
+  private readonly gitRuns: string;
   private running: Running | undefined;
   private death: Failure | undefined;
 
@@ -67,6 +69,7 @@ export class Thread {
         maxOldGenerationSizeMb: setup.operator['worker-memory'] / 2 ** 20 + HEADROOM_MIB,
       },
     });
+    this.gitRuns = runsOfThread(this.worker.threadId);
     this.worker.on('message', (message: FromWorker) => this.receive(message));
     this.worker.on('error', (error) => {
       this.usable = false;
@@ -160,6 +163,7 @@ export class Thread {
       }
     }
     this.children.clear();
+    killGitRuns(this.gitRuns);
   }
 
   private async clearUp(): Promise<void> {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, openSync, readdirSync, readlinkSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { linkTarget, namesIn, systemPath } from '../trees/names.js';
 
 /**
  * A snapshot is a folder packed into one file: the files' bytes, an index in JSON, the index's length, and a SHA-256
@@ -52,7 +53,7 @@ export function writeSnapshot<Notes>(folder: string, notes: Notes, key: string, 
   }
 
   function appendFile(path: string): void {
-    const file = openSync(join(folder, path), 'r');
+    const file = openSync(systemPath(join(folder, path)), 'r');
     try {
       const { size, mode } = fstatSync(file);
       items.push({ path, kind: 'file', offset, size, executable: (mode & 0o100) !== 0 });
@@ -63,12 +64,12 @@ export function writeSnapshot<Notes>(folder: string, notes: Notes, key: string, 
   }
 
   function appendFolder(prefix: string): void {
-    for (const entry of readdirSync(join(folder, prefix), { withFileTypes: true })) {
-      const path = prefix + entry.name;
-      // A name that is not UTF-8 cannot be written in a kustomization, nor opened by its decoded form.
-      if (path === '.git' || entry.name.includes('\uFFFD')) continue;
+    for (const name of namesIn(join(folder, prefix))) {
+      const path = prefix + name;
+      if (path === '.git') continue;
+      const entry = lstatSync(systemPath(join(folder, path)));
       if (entry.isFile()) appendFile(path);
-      else if (entry.isSymbolicLink()) items.push({ path, kind: 'link', target: readlinkSync(join(folder, path)) });
+      else if (entry.isSymbolicLink()) items.push({ path, kind: 'link', target: linkTarget(join(folder, path)) });
       else if (entry.isDirectory()) {
         items.push({ path, kind: 'folder' });
         appendFolder(`${path}/`);

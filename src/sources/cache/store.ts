@@ -45,10 +45,11 @@ export class SnapshotStore {
 
   /** Packs `source`, and keeps it for later builds if there is a key. */
   put<Notes>(key: string | undefined, source: string, notes: Notes): Snapshot<Notes> {
-    const file = join(this.session.scratch(), 'snapshot');
+    const scratch = this.session.scratch();
+    const file = join(scratch, 'snapshot');
     const snapshot = this.held(writeSnapshot(source, notes, key ?? '', file));
     if (key && this.folder) this.keep(file, this.folder, key);
-    discard(file);
+    discard(scratch);
     return snapshot;
   }
 

@@ -5,6 +5,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import type { Session } from '../session/session.js';
 import { linkFollower, staysInside } from '../trees/links.js';
+import { systemPath } from '../trees/names.js';
 import { type Item, readRange, type Snapshot } from './snapshot.js';
 
 /** A snapshot and where it stands in a tree: at `.`, or in an empty folder of an earlier one, as a submodule does. */
@@ -38,13 +39,14 @@ export function snapshotTree(mounts: readonly Mount[], label: string, session: S
 
   function unpack(): string {
     const root = session.scratch();
+    const at = (path: string): string | Buffer => systemPath(join(root, path));
     // Links go last, so that nothing is written through one where the disk ignores case.
     for (const [path, { item }] of entries) {
-      if (item.kind === 'folder') mkdirSync(join(root, path), { recursive: true });
-      if (item.kind === 'file') writeFileSync(join(root, path), read(path), { mode: item.executable ? 0o755 : 0o644 });
+      if (item.kind === 'folder') mkdirSync(at(path), { recursive: true });
+      if (item.kind === 'file') writeFileSync(at(path), read(path), { mode: item.executable ? 0o755 : 0o644 });
     }
     for (const [path, { item }] of entries) {
-      if (item.kind === 'link' && staysInside(find(path))) symlinkSync(item.target, join(root, path));
+      if (item.kind === 'link' && staysInside(find(path))) symlinkSync(systemPath(item.target), at(path));
     }
     return root;
   }

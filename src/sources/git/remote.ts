@@ -2,14 +2,15 @@ import { dirname } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { programError } from '../../secrets/program-errors.js';
-import { type Address, secretsOf } from '../session/address.js';
+import { type Address, readAddress, secretsOf } from '../network/address.js';
+import { admit } from '../network/policy.js';
 import { gitCredentials } from '../session/environment.js';
-import { admit } from '../session/policy.js';
 import type { Session } from '../session/session.js';
-import { type GitCall, GitFailed, runGit } from './run.js';
+import { type GitCall, GitFailed, type GitOutput, gitOutput, runGit } from './run.js';
 
 const MOST_REDIRECTS = 5;
 const HEADER_VARIABLES = ['ARGOCD_GIT_AUTH_HEADER', 'ARGOCD_GIT_BEARER_AUTH_HEADER'];
+const PROGRESS_OR_TRACE = /^.{0,80}(: +\d+% \(| packet: ).*$/gm;
 const TRACE = { GIT_TRACE_CURL: '2', GIT_TRACE_CURL_NO_DATA: '1' };
 
 /** One repository on a server, reached under the operator's rules and with the credentials that are due to it. */
@@ -33,17 +34,17 @@ export class GitRemote {
   }
 
   /** Runs `git <command> -- <url> <refs>`. */
-  async contact(command: readonly string[], refs: readonly string[], call: GitCall): Promise<string> {
-    const run = (base: GitCall): Promise<string> =>
-      runGit([...command, '--', this.location, ...refs], this.prepare(base), this.session);
+  async contact(command: readonly string[], refs: readonly string[], call: GitCall): Promise<GitOutput> {
+    const run = (base: GitCall): Promise<GitOutput> =>
+      gitOutput([...command, '--', this.location, ...refs], this.prepare(base), this.session);
     for (let redirects = 0; ; redirects++) {
       try {
         return await run(call);
       } catch (error) {
         const redirected = error instanceof GitFailed && /returned error: 30[12378]/.test(error.stderr);
         if (!redirected || redirects === MOST_REDIRECTS) throw error;
-        const trace = await run({ ...call, env: TRACE }).catch((traced) => (traced as GitFailed).stderr);
-        if (!this.follow(trace ?? '')) throw error;
+        const traced = await run({ ...call, env: TRACE }).catch((failure: Partial<GitFailed>) => failure);
+        if (!this.follow(traced.stderr ?? '')) throw error;
       }
     }
   }
@@ -62,8 +63,7 @@ export class GitRemote {
       const hint = /^[0-9a-f]{6,39}$/.test(ref) ? 'A commit needs all 40 digits of its id.' : undefined;
       return new KustardError(`${shown} has no branch, tag or commit ${ref}`, undefined, hint);
     }
-    const withoutProgress = error.stderr.replace(/^.{0,80}: +\d+% \(.*$/gm, '');
-    const said = programError(withoutProgress, this.secrets);
+    const said = programError(error.stderr.replace(PROGRESS_OR_TRACE, ''), this.secrets);
     const denied = /could not read (Username|Password)|Authentication failed|Permission denied|error: 40[13]/.test(
       said,
     );
@@ -89,9 +89,15 @@ export class GitRemote {
     return true;
   }
 
+  /** Argo CD's credentials are due only to the host of the Application's own repository, by the same protocol. */
+  private isOnOwnHost(): boolean {
+    const own = readAddress(this.session.options.plugin?.env.get('ARGOCD_APP_SOURCE_REPO_URL') ?? '');
+    return own?.scheme === this.address.scheme && own.host === this.address.host;
+  }
+
   private prepare(call: GitCall): GitCall {
     const { options } = this.session;
-    const credentials = gitCredentials(options, this.address);
+    const credentials = this.isOnOwnHost() ? gitCredentials(options) : {};
     const env = { ...credentials, ...call.env, GIT_CEILING_DIRECTORIES: dirname(call.cwd) };
     const config = [
       ...(call.config ?? []),

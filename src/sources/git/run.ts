@@ -1,11 +1,15 @@
-import type { ChildProcess } from 'node:child_process';
-import { subscribe, unsubscribe } from 'node:diagnostics_channel';
-import { type SimpleGitProgressEvent, simpleGit } from 'simple-git';
+import type { Readable } from 'node:stream';
+import { GitPluginError, type SimpleGitProgressEvent, simpleGit } from 'simple-git';
 import { KustardError } from '../../diagnostics/error.js';
+import { overLimit } from '../../settings/limits.js';
+import type { Limits } from '../../settings/table.js';
 import { findOnPath } from '../programs/find.js';
-import { supervise } from '../programs/supervise.js';
+import { closePipes, closeSoon, limitOutput } from '../programs/pipes.js';
 import { operatorEnvironment, type Variables } from '../session/environment.js';
 import type { Session } from '../session/session.js';
+import { LONGEST_DELAY_MS } from '../system/deadline.js';
+import { stoppable } from '../system/stoppable.js';
+import { killGitRuns, newRunId, RUN_VARIABLE } from './helpers.js';
 
 export interface GitCall {
   readonly cwd: string;
@@ -14,6 +18,11 @@ export interface GitCall {
   /** It travels in variables, where other users' `ps` does not show it. */
   readonly config?: readonly (readonly [string, string])[];
   readonly onProgress?: ((detail: string) => void) | undefined;
+}
+
+export interface GitOutput {
+  readonly stdout: string;
+  readonly stderr: string;
 }
 
 /** Git ended with an error. `stderr` may hold credentials, so only `programError` may show it. */
@@ -43,56 +52,63 @@ function environmentOf({ env: extra, config = [] }: GitCall, session: Session): 
   return env;
 }
 
-/** Runs one git command through simple-git, and gives what it prints. */
+/** Runs one git command, and gives what it prints. */
 export async function runGit(args: readonly string[], call: GitCall, session: Session): Promise<string> {
-  call.signal.throwIfAborted();
-  const env = environmentOf(call, session);
-  const file = findOnPath('git', env.PATH);
-  if (!file)
-    throw new KustardError('git is not on PATH', undefined, 'Remote bases and revisions need git 2.31 or later.');
-  // simple-git cannot start a process group, but setsid can.
-  const setsid = session.processGroups && findOnPath('setsid', env.PATH);
+  return (await gitOutput(args, call, session)).stdout;
+}
 
-  let failure: GitFailed | undefined;
-  const git = simpleGit({
-    baseDir: call.cwd,
-    binary: setsid ? [setsid, file] : file,
-    completion: { onClose: true, onExit: false },
-    // The variables and settings are the operator's or kustard's own. None comes from a repository.
-    allowEnvironment: Object.keys(env),
-    allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') ? [key] : [])),
-    unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
-    errors(_error, { exitCode, stdErr }) {
-      if (exitCode !== 0) failure = new GitFailed(Buffer.concat(stdErr).toString());
-      return undefined;
-    },
-    ...(call.onProgress && {
-      progress: ({ stage, progress }: SimpleGitProgressEvent) => call.onProgress?.(`${stage} ${progress}%`),
-    }),
-  }).env(env);
+export function gitOutput(args: readonly string[], call: GitCall, session: Session): Promise<GitOutput> {
+  const { operator } = session.options;
+  const runId = newRunId();
+  const env: Variables = { ...environmentOf(call, session), [RUN_VARIABLE]: runId };
 
-  // simple-git keeps the child to itself, and on a timeout signals only git, which leaves ssh or the HTTP helper
-  // running. Node announces each child, and the output handler is called right after this one starts.
-  let newest: ChildProcess | undefined;
-  let ended: Promise<void> | undefined;
-  const notice = (message: unknown): void => {
-    newest = (message as { process: ChildProcess }).process;
-  };
-  git.outputHandler((_command, stdout) => {
-    if (newest?.stdout !== stdout) return;
-    newest.stdin?.end();
-    ended = supervise(newest, 'git', session, call.signal);
-  });
-  subscribe('child_process', notice);
-  try {
-    const output = await git.raw([...args]).catch((error: Error) => {
-      failure = new GitFailed(error.message);
-      return '';
+  async function run(stopper: AbortController): Promise<GitOutput> {
+    const binary = findOnPath('git', env.PATH);
+    if (!binary) {
+      throw new KustardError('git is not on PATH', undefined, 'Remote bases and revisions need git 2.31 or later.');
+    }
+    let stderr = '';
+    const git = simpleGit({
+      baseDir: call.cwd,
+      binary,
+      abort: stopper.signal,
+      timeout: { block: Math.min(operator.timeout * 1000, LONGEST_DELAY_MS) },
+      completion: { onClose: true, onExit: false },
+      // The variables and settings are the operator's or kustard's own. None comes from a repository.
+      allowEnvironment: Object.keys(env),
+      allowConfig: Object.entries(env).flatMap(([name, key]) => (name.startsWith('GIT_CONFIG_KEY_') ? [key] : [])),
+      unsafe: { allowUnsafeCustomBinary: true, allowUnsafeConfigEnvCount: true },
+      errors(error, { exitCode, stdErr }) {
+        stderr = Buffer.concat(stdErr).toString();
+        // simple-git takes a failure without a message for a success.
+        return error ?? (exitCode === 0 ? undefined : Buffer.from(stderr));
+      },
+      ...(call.onProgress && {
+        progress: ({ stage, progress }: SimpleGitProgressEvent) => call.onProgress?.(`${stage} ${progress}%`),
+      }),
     });
-    await ended;
-    if (failure) throw failure;
-    return output;
-  } finally {
-    unsubscribe('child_process', notice);
+    git
+      .env(env)
+      .outputHandler((_command, stdout, stderr) =>
+        watchPipes([stdout, stderr] as [Readable, Readable], stopper, operator),
+      );
+    try {
+      return { stdout: await git.raw([...args]), stderr };
+    } catch (error) {
+      if (!(error instanceof GitPluginError && /^(abort|timeout)$/.test(error.plugin ?? ''))) {
+        throw new GitFailed(stderr || (error as Error).message);
+      }
+      killGitRuns(runId);
+      throw overLimit('git took too long', 'timeout', operator.timeout);
+    }
   }
+
+  return session.track(stoppable(call.signal, run));
+}
+
+/** A helper that outlives git keeps its pipes open, and simple-git waits until they close. */
+function watchPipes(pipes: [stdout: Readable, stderr: Readable], stopper: AbortController, limits: Limits): void {
+  limitOutput('git', pipes, limits, (error) => stopper.abort(error));
+  pipes[0].once('end', () => closeSoon(pipes));
+  stopper.signal.addEventListener('abort', () => closePipes(pipes));
 }

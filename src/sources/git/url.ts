@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
-import { invalidUrl, readAddress } from '../session/address.js';
+import { invalidUrl, readAddress } from '../network/address.js';
 
 /** What a kustomize URL says. */
 export interface GitUrl {

@@ -4,6 +4,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { TreeFolder } from '../../engine/interfaces/host.js';
 import type { Limits } from '../../settings/table.js';
 import { checkSize } from '../session/sizes.js';
+import { systemPath } from '../trees/names.js';
 
 /**
  * Copies a chart for helm to read, and gives the copied files' paths. Helm follows symlinks wherever they lead, so
@@ -23,13 +24,13 @@ export function copyChart({ files, path: top }: TreeFolder, target: string, limi
     bytes += found.kind === 'file' ? found.size : 0;
     checkSize(`the chart ${files.show(top)}`, ++entries, bytes, limits);
     if (found.kind === 'file') {
-      writeFileSync(to, files.read(found.path));
+      writeFileSync(systemPath(to), files.read(found.path));
       copied.push(to);
       return;
     }
     if (above.has(found.path)) throw new KustardError(`${files.show(path)} is a link to a folder that holds it`);
     above.add(found.path);
-    mkdirSync(to);
+    mkdirSync(systemPath(to));
     for (const name of files.list(found.path)) if (name !== '.git') copy(posix.join(found.path, name), join(to, name));
     above.delete(found.path);
   }

@@ -4,9 +4,10 @@ import { gunzipSync } from 'node:zlib';
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { overLimit } from '../../settings/limits.js';
+import { admit } from '../network/policy.js';
 import type { HostOptions } from '../session/options.js';
-import { admit } from '../session/policy.js';
 import { errorCode } from '../system/errors.js';
+import { systemPath } from '../trees/names.js';
 
 const SCHEMA_FILE = 'values.schema.json';
 const LINK_KEYS = new Set(['$ref', '$dynamicRef', '$recursiveRef', '$schema']);
@@ -20,7 +21,9 @@ const MOST_UNPACKED = 100 * 2 ** 20;
  * packed subcharts included, may refer only to themselves and to allowed remotes.
  */
 export async function checkSchemas(chartFiles: readonly string[], options: HostOptions): Promise<void> {
-  const waiting = chartFiles.filter(isOfInterest).map((name) => ({ name, read: (): Buffer => readFileSync(name) }));
+  const waiting = chartFiles
+    .filter(isOfInterest)
+    .map((name) => ({ name, read: (): Buffer => readFileSync(systemPath(name)) }));
   let room = Math.min(MOST_UNPACKED, options.operator['max-unpacked-size']);
   for (const { name, read } of waiting) {
     if (basename(name) === SCHEMA_FILE) {

@@ -1,23 +1,8 @@
-import { readFileSync } from 'node:fs';
-import { rootCertificates } from 'node:tls';
 import { Agent, type Dispatcher, EnvHttpProxyAgent } from 'undici';
 import { remembered } from '../../collections/groups.js';
 import { operatorEnvironment } from '../session/environment.js';
 import type { Session } from '../session/session.js';
-
-const SYSTEM_CERTIFICATES = [
-  '/etc/ssl/certs/ca-certificates.crt',
-  '/etc/pki/tls/certs/ca-bundle.crt',
-  '/etc/ssl/cert.pem',
-];
-
-function contentsOf(file: string | undefined): string[] {
-  try {
-    return file ? [readFileSync(file, 'utf8')] : [];
-  } catch {
-    return [];
-  }
-}
+import { trustedCertificates } from './certificates.js';
 
 /** Connections as kustomize makes them: through the operator's proxy, trusting the system's authorities. */
 export function connections(session: Session): (url: URL) => Dispatcher {
@@ -35,8 +20,7 @@ export function connections(session: Session): (url: URL) => Dispatcher {
       ? ''
       : proxy(secure ? 'HTTPS_PROXY' : 'HTTP_PROXY');
     return remembered(made, protocol + through, () => {
-      const system = (): string[] => [env.SSL_CERT_FILE, ...SYSTEM_CERTIFICATES].flatMap(contentsOf).slice(0, 1);
-      const tls = secure ? { ca: [...rootCertificates, ...system(), ...contentsOf(env.NODE_EXTRA_CA_CERTS)] } : {};
+      const tls = secure ? { ca: trustedCertificates(env) } : {};
       if (!through) return new Agent({ connect: tls });
       const noProxy = env.NO_PROXY || env.no_proxy || '';
       return new EnvHttpProxyAgent({ httpProxy: through, httpsProxy: through, noProxy, connect: tls, requestTls: tls });

@@ -5,8 +5,8 @@ import { type Dispatcher, request } from 'undici';
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { overLimit } from '../../settings/limits.js';
-import { invalidUrl, percentDecoded } from '../session/address.js';
-import { admit } from '../session/policy.js';
+import { invalidUrl, percentDecoded } from '../network/address.js';
+import { admit } from '../network/policy.js';
 import type { Session } from '../session/session.js';
 import { checkSize } from '../session/sizes.js';
 import { systemReason } from '../system/errors.js';
@@ -77,6 +77,7 @@ export function downloader(session: Session): Download {
       try {
         return await Promise.race([bytesOf(url, signal), aborted]);
       } catch (error) {
+        signal.throwIfAborted();
         if (error instanceof KustardError) throw error;
         throw new KustardError(`cannot download ${showUrl(url)}: ${systemReason(error)}`);
       }

@@ -5,12 +5,9 @@ import type { ExecPluginCall, FunctionCall, TreeFolder } from '../../engine/inte
 import { programError } from '../../secrets/program-errors.js';
 import { applicationVariables, operatorEnvironment, type Variables } from '../session/environment.js';
 import type { Session } from '../session/session.js';
+import { discard } from '../system/leftovers.js';
 import { findOnPath } from './find.js';
 import { type Program, runProgram } from './run.js';
-
-/** Linux refuses a longer variable. */
-const LONGEST_VARIABLE = 131_071;
-const CONFIG_VARIABLE = 'KUSTOMIZE_PLUGIN_CONFIG_STRING';
 
 /** Runs KRM exec functions and kustomize's older exec plugins. The engine has checked that the operator allows it. */
 export class Functions {
@@ -32,11 +29,16 @@ export class Functions {
     const file = this.pluginFile(apiVersion, kind);
     const root = await folder.files.onDisk();
     const cwd = join(root, folder.path);
-    const configFile = join(this.session.scratch(), 'config.yaml');
-    writeFileSync(configFile, config);
-    const env: Variables = { ...this.env, KUSTOMIZE_PLUGIN_CONFIG_ROOT: cwd };
-    if (Buffer.byteLength(`${CONFIG_VARIABLE}=${config}`) <= LONGEST_VARIABLE) env[CONFIG_VARIABLE] = config;
-    return this.run({ name: `the plugin ${kind}`, file, args: [configFile, ...args], cwd, env, input }, secrets, root);
+    const scratch = this.session.scratch();
+    try {
+      const configFile = join(scratch, 'config.yaml');
+      writeFileSync(configFile, config);
+      const env = { ...this.env, KUSTOMIZE_PLUGIN_CONFIG_ROOT: cwd, KUSTOMIZE_PLUGIN_CONFIG_STRING: config };
+      const program = { name: `the plugin ${kind}`, file, args: [configFile, ...args], cwd, env, input };
+      return await this.run(program, secrets, root);
+    } finally {
+      discard(scratch);
+    }
   }
 
   private async run(program: Program, secrets: readonly string[], root: string): Promise<Uint8Array> {

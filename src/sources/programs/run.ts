@@ -5,6 +5,7 @@ import type { Variables } from '../session/environment.js';
 import type { Session } from '../session/session.js';
 import { withDeadline } from '../system/deadline.js';
 import { errorCode, systemReason } from '../system/errors.js';
+import { withLongValuesInFiles } from './long-variables.js';
 import { supervise } from './supervise.js';
 
 export interface Program {
@@ -26,7 +27,8 @@ export interface Outcome {
 
 /** Runs a program without a shell, within the limits on time and output. */
 export function runProgram(program: Program, session: Session): Promise<Outcome> {
-  const { name, file, args, cwd, env } = program;
+  const { name, file, args, cwd } = program;
+  const env = withLongValuesInFiles(program.env, session);
   const seconds = session.options.operator['exec-timeout'];
   const late = (): KustardError => overLimit(`${name} took too long`, 'exec-timeout', seconds);
   return withDeadline(session.signal, seconds, late, async (signal) => {

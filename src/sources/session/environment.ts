@@ -1,4 +1,3 @@
-import { type Address, readAddress } from './address.js';
 import type { HostOptions } from './options.js';
 
 export type Variables = Record<string, string>;
@@ -42,9 +41,6 @@ export function applicationVariables(options: HostOptions): Variables {
   return requestVariables(options, (name) => APPLICATION_VARIABLE.test(name));
 }
 
-/** The request's git credentials if `address` is on the Application's own host, by the same protocol. */
-export function gitCredentials(options: HostOptions, address: Address): Variables {
-  const own = readAddress(options.plugin?.env.get('ARGOCD_APP_SOURCE_REPO_URL') ?? '');
-  if (own?.scheme !== address.scheme || own.host !== address.host) return {};
+export function gitCredentials(options: HostOptions): Variables {
   return requestVariables(options, (name) => GIT_CREDENTIALS.has(name));
 }

@@ -7,6 +7,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE, type Place } from '../../diagnostics/place.js';
 import { errorCode, systemReason } from '../system/errors.js';
 import { discard, sweepLeftovers, temporaryPrefix } from '../system/leftovers.js';
+import { SharedLookUps } from './look-ups.js';
 import type { HostOptions } from './options.js';
 
 /** What one build holds outside memory: scratch files, open files and running work. */
@@ -14,15 +15,16 @@ export class Session {
   /** Aborts when the caller gives up or the session closes. */
   readonly signal: AbortSignal;
   readonly processGroups: boolean;
+  readonly lookUps: SharedLookUps;
   private readonly stopper = new AbortController();
   private readonly running = new Set<Promise<unknown>>();
   private readonly cleanups: (() => unknown)[] = [];
   private readonly activities = new Map<object, string>();
-  private scratchRoot: string | undefined;
-  private scratchCount = 0;
+  private readonly scratchFolders: string[] = [];
 
   constructor(readonly options: HostOptions) {
     this.processGroups = options.processGroups ?? !isMainThread;
+    this.lookUps = options.lookUps ?? new SharedLookUps();
     this.signal = this.stopper.signal;
     setMaxListeners(0, this.signal);
     const outer = options.signal;
@@ -32,17 +34,16 @@ export class Session {
     this.onClose(() => outer?.removeEventListener('abort', follow));
   }
 
-  /** A new empty folder that lasts until the session closes. */
+  /** A new empty folder that lasts until the session closes. Discard it sooner if you can: a signal may end the process. */
   scratch(): string {
     this.signal.throwIfAborted();
-    if (!this.scratchRoot) {
-      const parent = this.options.tempDir ?? (this.options.processEnv.TMPDIR || tmpdir());
+    const parent = this.options.tempDir ?? (this.options.processEnv.TMPDIR || tmpdir());
+    if (this.scratchFolders.length === 0) {
       mkdirSync(parent, { recursive: true });
       sweepLeftovers(parent);
-      this.scratchRoot = realpathSync(mkdtempSync(join(parent, temporaryPrefix())));
     }
-    const folder = join(this.scratchRoot, String(++this.scratchCount));
-    mkdirSync(folder);
+    const folder = realpathSync(mkdtempSync(join(parent, temporaryPrefix())));
+    this.scratchFolders.push(folder);
     return folder;
   }
 
@@ -59,10 +60,12 @@ export class Session {
   }
 
   /** Runs what the entry at `place` asked for. Entries share fetches, so each gets an error of its own. */
-  async serve<T>(place: Place, work: () => Promise<T>): Promise<T> {
+  async serve<T>(place: Place, work: () => Promise<T>, remote?: string): Promise<T> {
+    const { waitFor } = this.options;
+    const tracked = (): Promise<T> => this.track(work());
     try {
       this.signal.throwIfAborted();
-      return await this.track(work());
+      return await (waitFor ? waitFor(tracked, remote) : tracked());
     } catch (error) {
       this.signal.throwIfAborted();
       if (error instanceof KustardError) {
@@ -94,6 +97,6 @@ export class Session {
     this.stopper.abort(new KustardError('the build has ended'));
     while (this.running.size > 0) await Promise.allSettled(this.running);
     await Promise.allSettled(this.cleanups.splice(0).map(async (cleanup) => cleanup()));
-    if (this.scratchRoot) discard(this.scratchRoot);
+    this.scratchFolders.splice(0).forEach(discard);
   }
 }

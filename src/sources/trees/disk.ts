@@ -1,9 +1,10 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { errorCode, systemReason } from '../system/errors.js';
 import { type Entry, linkFollower } from './links.js';
+import { linkTarget, namesIn, systemPath } from './names.js';
 
 const FOLDER: Entry = { kind: 'folder' };
 const ABSENT = new Set(['ENOENT', 'ENOTDIR', 'ENAMETOOLONG']);
@@ -39,11 +40,11 @@ function treeAt(root: string, open: boolean, show: (path: string) => string): Fi
 
   function entryAt(path: string): Entry | undefined {
     try {
-      const stats = lstatSync(prefix + path, { throwIfNoEntry: false });
+      const stats = lstatSync(systemPath(prefix + path), { throwIfNoEntry: false });
       // Pipes and devices count as absent: reading one may never end.
       if (stats?.isFile()) return { kind: 'file', size: stats.size };
       if (stats?.isDirectory()) return FOLDER;
-      return stats?.isSymbolicLink() ? { kind: 'link', target: readlinkSync(prefix + path) } : undefined;
+      return stats?.isSymbolicLink() ? { kind: 'link', target: linkTarget(prefix + path) } : undefined;
     } catch (error) {
       if (ABSENT.has(errorCode(error))) return undefined;
       throw unreadable(path, error);
@@ -63,8 +64,8 @@ function treeAt(root: string, open: boolean, show: (path: string) => string): Fi
 
   return {
     find: linkFollower(entryAt, open),
-    read: reading((file) => readFileSync(file)),
-    list: reading((folder) => readdirSync(folder).sort()),
+    read: reading((file) => readFileSync(systemPath(file))),
+    list: reading((folder) => namesIn(folder).sort()),
     show,
     onDisk: async () => root,
   };

@@ -31,6 +31,25 @@ describe('a remote base', () => {
     }
   });
 
+  it.each(['', 'refs/pull/1/head'])('is looked up at the ref %j without a list of all pull requests', async (ref) => {
+    const { repo, url, server } = await served();
+    for (const number of [1, 2]) repo.git('update-ref', `refs/pull/${number}/head`, repo.first);
+    const operator = { 'cache-dir': testFolder() };
+    const read = async () => textIn(await openRemote(`${url}//base?ref=${ref}`, { operator }), 'a.yaml');
+    expect([await read(), await read(), server.packsSent()]).toEqual(['one', 'one', 1]);
+    repo.git('update-ref', 'refs/pull/1/head', repo.commit({ 'base/a.yaml': 'two' }));
+    expect(await read()).toBe('two');
+    expect(server.refsListed()).not.toContain('refs/pull/2/head');
+  });
+
+  it('comes from the cache at HEAD from a server with the first protocol', async () => {
+    const { url, server } = await served();
+    const processEnv = { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'protocol.version', GIT_CONFIG_VALUE_0: '0' };
+    const setup = { processEnv, operator: { 'cache-dir': testFolder() } };
+    for (const _ of ['cold', 'warm']) expect(textIn(await openRemote(`${url}//base`, setup), 'a.yaml')).toBe('one');
+    expect(server.packsSent()).toBe(1);
+  });
+
   it('is found without a marker in its URL, and at a file:// URL', async () => {
     const { repo, url } = await served();
     expect(textIn(await openRemote(`${url}/base`), 'a.yaml')).toBe('one');
@@ -177,34 +196,24 @@ describe('a fetch that fails', () => {
 });
 
 describe.skipIf(!existsSync('/proc/self'))('a server that hangs', () => {
-  it.each([false, true])('times out and leaves nothing behind (process groups: %s)', async (groups) => {
+  it('times out and leaves nothing behind', async () => {
     const server = await serve(() => {});
     const tempDir = testFolder();
-    const running = new Set<number>();
-    const onChild = (pid: number, started: boolean) => (started ? running.add(pid) : running.delete(pid));
-    const host = testHost({ tempDir, onChild, processGroups: groups });
+    const host = testHost({ tempDir });
     const message = await refusal(host.remotes.open(`${server.url}/org/repo.git?timeout=500ms`, ENTRY));
     expect(message).toContain(
       `app/kustomization.yaml:2: cannot fetch ${server.url}/org/repo.git: timed out after 0.5 s`,
     );
     await host.close();
     await expect.poll(() => processesWith(`${server.host}/`)).toEqual([]);
-    expect([...running, ...readdirSync(tempDir)]).toEqual([]);
+    expect(readdirSync(tempDir)).toEqual([]);
   });
 
-  it('is left when the build is cancelled, and its process group can be killed from outside', async () => {
+  it('is left when the build is cancelled', async () => {
     const server = await serve(() => {});
     const cancel = new AbortController();
-    let leader = 0;
-    const opening = openRemote(`${server.url}/org/repo.git`, {
-      signal: cancel.signal,
-      processGroups: true,
-      onChild: (pid) => {
-        leader = pid;
-      },
-    });
+    const opening = openRemote(`${server.url}/org/repo.git`, { signal: cancel.signal });
     await expect.poll(() => server.requests.length, { timeout: 20_000 }).toBe(1);
-    expect(process.kill(-leader, 0)).toBe(true);
     cancel.abort(new Error('cancelled'));
     await expect(opening).rejects.toThrow('cancelled');
     await expect.poll(() => processesWith(`${server.host}/`)).toEqual([]);

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { KustardError } from '../../../src/diagnostics/error.js';
 import { showUrl } from '../../../src/diagnostics/show-url.js';
 import { parseGitUrl, submoduleUrl } from '../../../src/sources/git/url.js';
-import { admit } from '../../../src/sources/session/policy.js';
+import { admit } from '../../../src/sources/network/policy.js';
 import { hostOptions } from '../../support/host.js';
 
 describe('git URLs', () => {

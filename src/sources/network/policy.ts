@@ -1,8 +1,8 @@
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { variableName } from '../../settings/table.js';
+import type { HostOptions } from '../session/options.js';
 import { type Address, addressOf, DEFAULT_PORTS, percentDecoded } from './address.js';
-import type { HostOptions } from './options.js';
 
 /** Where `url` leads, if this build may fetch from there. Every URL passes here: redirects and submodules too. */
 export function admit(url: string, { operator, plugin }: HostOptions): Address {

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { overLimit } from '../../settings/limits.js';
+import type { Session } from '../session/session.js';
 import { TimedOut, withDeadline } from '../system/deadline.js';
-import type { Session } from './session.js';
 
 const FETCHES_AT_ONCE = 8;
 

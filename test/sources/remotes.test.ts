@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { buildApp, kustomizeApp } from '../../support/app-builds.js';
-import { gitServer, repository } from '../../support/git-server.js';
-import { installed, refusal, testFolder } from '../../support/host.js';
-import { fileServer } from '../../support/web-server.js';
+import { buildApp, kustomizeApp } from '../support/app-builds.js';
+import { gitServer, repository } from '../support/git-server.js';
+import { installed, refusal, testFolder } from '../support/host.js';
+import { fileServer } from '../support/web-server.js';
 
 const PLATFORM = {
   'base/kustomization.yaml': 'resources: [map.yaml]\n',

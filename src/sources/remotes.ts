@@ -1,12 +1,13 @@
-import { remembered } from '../../collections/groups.js';
-import { KustardError } from '../../diagnostics/error.js';
-import type { Checkout } from '../../engine/interfaces/host.js';
-import type { Checkouts } from '../git/checkouts.js';
-import { checkFolder, checkRef, DEFAULT_TIMEOUT_SECONDS, type GitUrl, parseGitUrl } from '../git/url.js';
-import type { Download } from '../http/download.js';
-import { type FetchQueue, fetchQueue } from '../session/fetch-queue.js';
-import type { Session } from '../session/session.js';
-import { TimedOut } from '../system/deadline.js';
+import { remembered } from '../collections/groups.js';
+import { KustardError } from '../diagnostics/error.js';
+import { showUrl } from '../diagnostics/show-url.js';
+import type { Checkout } from '../engine/interfaces/host.js';
+import type { Checkouts } from './git/checkouts.js';
+import { checkFolder, checkRef, DEFAULT_TIMEOUT_SECONDS, type GitUrl, parseGitUrl } from './git/url.js';
+import type { Download } from './http/download.js';
+import { type FetchQueue, fetchQueue } from './network/fetch-queue.js';
+import type { Session } from './session/session.js';
+import { TimedOut } from './system/deadline.js';
 
 /** A repository and a revision given apart, as in an Application's source. */
 export interface GitSource {
@@ -78,9 +79,11 @@ export class RemoteSources {
 
   download(url: string, seconds = DEFAULT_TIMEOUT_SECONDS): Promise<Uint8Array> {
     return remembered(this.downloads, url, async () => {
-      this.downloader ??= import('../http/download.js').then(({ downloader }) => downloader(this.session));
+      this.downloader ??= import('./http/download.js').then(({ downloader }) => downloader(this.session));
       const download = await this.downloader;
-      return this.queue(url, seconds, (signal) => download(url, signal));
+      return this.queue(url, seconds, (signal) =>
+        this.session.lookUps.run(`GET ${showUrl(url)}`, seconds, signal, () => download(url, signal)),
+      );
     });
   }
 
@@ -92,7 +95,7 @@ export class RemoteSources {
   }
 
   private async repository(url: GitUrl, root: boolean): Promise<Checkout> {
-    this.checkouts ??= import('../git/checkouts.js').then(({ Checkouts }) => new Checkouts(this.session, this.queue));
+    this.checkouts ??= import('./git/checkouts.js').then(({ Checkouts }) => new Checkouts(this.session, this.queue));
     return (await this.checkouts).open(url, root);
   }
 }
