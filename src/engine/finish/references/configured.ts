@@ -1,0 +1,116 @@
+/** The references that kustomize follows: its own, and those of `configurations` and `crds`. */
+import { groupBy } from '../../../collections/groups.js';
+import { KustardError } from '../../../diagnostics/error.js';
+import type { FieldConfig } from '../../../kubernetes/fields/field-config.js';
+import type { FieldSpec } from '../../../kubernetes/fields/field-spec.js';
+import { fitsGvk, type Gvk, showIdentity } from '../../../kubernetes/identity.js';
+import { editField } from '../../../resource/paths/edit-field.js';
+import type { Resource } from '../../../resource/resource.js';
+import { isRepaired } from '../../../settings/repairs.js';
+import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, textOf } from '../../../yaml/tree.js';
+import { ambiguity, identityPart, isAmbiguous, type Referrer } from './referrer.js';
+
+/** A field of one kind of object, and the kinds whose names it may hold. */
+export interface NameField {
+  readonly field: FieldSpec;
+  readonly targets: readonly Gvk[];
+}
+
+export function nameFields(type: Gvk, config: FieldConfig): NameField[] {
+  const uses = config.nameReference.flatMap(({ referrers, group, version, kind }) =>
+    referrers.filter((field) => fitsGvk(type, field)).map((field) => ({ field, target: { group, version, kind } })),
+  );
+  return Array.from(groupBy(uses, ({ field }) => field.path).values(), (group) => ({
+    field: (group[0] as (typeof uses)[number]).field,
+    targets: group.map(({ target }) => target),
+  }));
+}
+
+export function followConfigured(referrer: Referrer, fields: readonly NameField[]): void {
+  const { draft, resource } = referrer;
+  const namespaces = subjectNamespaces(resource);
+  for (const field of fields) {
+    const edit = (node: Node): Node => follow(referrer, node, field, namespaces);
+    draft.doc = editField(draft.doc, field.field, false, (node) =>
+      node?.kind === 'list' ? node.map(edit) : node && edit(node),
+    );
+  }
+}
+
+function subjectNamespaces({ id, doc }: Resource): string[] {
+  if (id.kind !== 'RoleBinding') return [];
+  const namespaces = itemsOf(doc.get('subjects'))
+    .filter((subject) => textOf(nodeAt(subject, 'kind')) === 'ServiceAccount')
+    .flatMap((subject) => nodeAt(subject, 'namespace') ?? []);
+  const blank = namespaces.find(isNull);
+  if (blank) throw new KustardError(`a subject of ${showIdentity(id)} has a blank namespace`, blank);
+  return namespaces.map(textOf);
+}
+
+function nameIn(reference: Node): Node | undefined {
+  return reference.kind === 'map' ? reference.get('name') : reference;
+}
+
+function follow(referrer: Referrer, node: Node, { field, targets }: NameField, subjects: readonly string[]): Node {
+  const { resource, earlierNames, objects } = referrer;
+  const name = nameIn(node);
+  if (!name || node.kind === 'list') {
+    throw new KustardError(`${field.path} of ${showIdentity(resource.id)} must hold a name, or a map with one`, node);
+  }
+  if (name.kind !== 'scalar' || isNull(name)) return node;
+  const tracked = trackedObject(referrer, name);
+  if (tracked && targets.some((target) => fitsGvk(tracked.id, target))) {
+    return pointAt(referrer, node, objects.realFor(tracked));
+  }
+  if (!earlierNames.knows(name.text)) return node;
+  const alsoFits = field.path.endsWith('roleRef/name') ? roleRefKind(resource.doc) : undefined;
+  return targets.reduce((current: Node, target) => {
+    const [written, namespace] = [nameIn(current) as Scalar, nodeAt(current, 'namespace')];
+    const question = {
+      name: written.text,
+      target,
+      alsoFits,
+      namespace: namespace?.kind === 'scalar' ? namespace.text : undefined,
+      effectiveNamespace: resource.id.effectiveNamespace,
+      subjectNamespaces: subjects,
+    };
+    const found = earlierNames.find(question, resource);
+    if (isAmbiguous(found, current.kind === 'map')) throw ambiguity(resource, written, found);
+    return found[0] ? pointAt(referrer, current, inOwnBranch(referrer, written, objects.realFor(found[0]))) : current;
+  }, node);
+}
+
+/** kustomize looks only among objects that a step has touched, and so can pass over the right one. */
+function inOwnBranch({ build, objects, resource }: Referrer, name: Scalar, chosen: Resource): Resource {
+  const own = chosen.id.name === name.text ? undefined : objects.overlooked(name.text, chosen, resource);
+  if (!own) return chosen;
+  if (isRepaired(resource.settings, 'reference-branches')) return own;
+  build.warn({
+    code: 'fault',
+    message: `${showIdentity(resource.id)} is made to refer to ${showIdentity(chosen.id)}, and not to the nearer ${showIdentity(own.id)}, as in kustomize`,
+    place: name,
+    repair: 'reference-branches',
+  });
+  return chosen;
+}
+
+/** The object whose name a replacement wrote as this whole value. */
+function trackedObject({ set }: Referrer, { links, text }: Scalar): Resource | undefined {
+  const object = links?.find(({ start, end }) => start === 0 && end === text.length)?.object as Resource | undefined;
+  return object && set.has(object) ? object : undefined;
+}
+
+function roleRefKind(doc: MapNode): Gvk | undefined {
+  const [group, kind] = [nodeAt(doc, 'roleRef', 'apiGroup'), nodeAt(doc, 'roleRef', 'kind')];
+  return group && kind && { group: textOf(group), version: '', kind: textOf(kind) };
+}
+
+function pointAt({ draft, followed }: Referrer, reference: Node, object: Resource): Node {
+  const write = (old: Node | undefined, field: 'name' | 'namespace'): Scalar =>
+    draft.text(old, () => identityPart(object, field)) as Scalar;
+  const name = write(nameIn(reference), 'name');
+  followed.set(name, object);
+  if (reference.kind !== 'map') return name;
+  const named = reference.set('name', name);
+  return object.id.namespace ? named.set('namespace', write(reference.get('namespace'), 'namespace')) : named;
+}

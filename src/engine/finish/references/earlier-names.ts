@@ -1,0 +1,94 @@
+import { addTo, groupBy, remembered } from '../../../collections/groups.js';
+import { CLUSTER, fitsGvk, type Gvk } from '../../../kubernetes/identity.js';
+import type { Resource } from '../../../resource/resource.js';
+import type { ResourceSet } from '../../../resource/resource-set.js';
+import { Candidates } from './candidates.js';
+
+/** What a reference says about the object that it means. */
+export interface Question {
+  readonly name: string;
+  readonly target: Gvk;
+  /** What a roleRef's own apiGroup and kind say. */
+  readonly alsoFits?: Gvk | undefined;
+  /** The namespace that the reference spells out. */
+  readonly namespace?: string | undefined;
+  /** The referrer's namespace, or CLUSTER to look in all. */
+  readonly effectiveNamespace: string;
+  /** The namespaces of a RoleBinding's subjects, in which it may find service accounts. */
+  readonly subjectNamespaces: readonly string[];
+}
+
+/** For this many objects of one name, an index costs more than a look at each. */
+const FEW = 8;
+
+/** Finds the objects that references mean as kustomize does, by the names that they had before. */
+export class EarlierNames {
+  readonly #byName = new Map<string, Resource[]>();
+  readonly #groups = new Map<string, Map<string, Resource[]>>();
+  /** The namespaces in which objects are now, really and as written, by the one in which they began. */
+  readonly #moves = new Map<string, { effectiveNamespaces: Set<string>; written: Set<string> }>();
+  readonly #answers = new Map<string, Candidates>();
+
+  constructor(private readonly set: ResourceSet) {
+    for (const resource of set) {
+      for (const name of new Set(resource.earlierIds.map((id) => id.name))) addTo(this.#byName, name, resource);
+      const moves = remembered(this.#moves, resource.originalId.effectiveNamespace, () => ({
+        effectiveNamespaces: new Set<string>(),
+        written: new Set<string>(),
+      }));
+      moves.effectiveNamespaces.add(resource.id.effectiveNamespace);
+      moves.written.add(resource.id.namespace);
+    }
+  }
+
+  knows(name: string): boolean {
+    return this.#byName.has(name);
+  }
+
+  /** The objects that fit best. More than one means that the reference is ambiguous. */
+  find(question: Question, referrer: Resource): readonly Resource[] {
+    const named = this.#byName.get(question.name);
+    if (!named) return [];
+    const gather = (): Candidates => new Candidates(this.set, this.#fitting(question, named));
+    const candidates = named.length <= FEW ? gather() : remembered(this.#answers, JSON.stringify(question), gather);
+    return candidates.closestTo(referrer);
+  }
+
+  #fitting(
+    { name, target, alsoFits, namespace, effectiveNamespace, subjectNamespaces }: Question,
+    named: Resource[],
+  ): Resource[] {
+    const isConfined = effectiveNamespace !== CLUSTER;
+    // A spelt-out namespace is the one in which objects began, if any did, and otherwise the one in which they are.
+    const moved = namespace === undefined ? undefined : this.#moves.get(namespace);
+    const began =
+      moved &&
+      (!isConfined ||
+        moved.effectiveNamespaces.has(effectiveNamespace) ||
+        subjectNamespaces.some((one) => moved.written.has(one)));
+    const stage = began ? 'originalId' : 'id';
+    let nearby: readonly Resource[] = named;
+    if (named.length > FEW) {
+      if (isConfined)
+        nearby = [...new Set([CLUSTER, effectiveNamespace, ...subjectNamespaces])].flatMap((one) =>
+          this.#inNamespace(name, 'id', one),
+        );
+      else if (namespace !== undefined) nearby = this.#inNamespace(name, stage, namespace);
+    }
+    const fits = ({ id, earlierIds, [stage]: staged }: Resource): boolean =>
+      (namespace === undefined || staged.effectiveNamespace === namespace) &&
+      [target, alsoFits ?? target].every((gvk) => earlierIds.some((earlier) => fitsGvk(earlier, gvk))) &&
+      (!isConfined ||
+        id.effectiveNamespace === CLUSTER ||
+        id.effectiveNamespace === effectiveNamespace ||
+        (id.kind === 'ServiceAccount' && subjectNamespaces.includes(id.namespace)));
+    return nearby.filter(fits).sort(this.set.byPosition);
+  }
+
+  #inNamespace(name: string, stage: 'id' | 'originalId', effectiveNamespace: string): readonly Resource[] {
+    const groups = remembered(this.#groups, `${stage} ${name}`, () =>
+      groupBy(this.#byName.get(name) ?? [], (one) => one[stage].effectiveNamespace),
+    );
+    return groups.get(effectiveNamespace) ?? [];
+  }
+}
