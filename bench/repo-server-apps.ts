@@ -7,7 +7,6 @@ type Files = Record<string, string | Uint8Array>;
 
 export interface App {
   readonly label: string;
-  readonly files: () => Files;
   readonly path: string;
   /** Of `spec.source.kustomize`. The plugin gets them as parameters. */
   readonly options?: Record<string, string | string[]>;
@@ -28,26 +27,32 @@ function withoutMergePatch(tree: Tree): Tree {
   return { ...tree, [path]: (tree[path] as string).replace(/^patches:.*/ms, '') };
 }
 
-const inFolder = (tree: Tree): Files => below('apps/shop', tree);
-const otherTeams = (): Files => below('teams', services(5000));
-const sidecar = { path: 'apps/shop/overlay', recommended: 'serve, tuned' } as const;
-const inPlace = { path: 'overlay', recommended: 'in place' } as const;
+const forSidecar = (label: string, folder: string): App => ({
+  label,
+  path: `${folder}/overlay`,
+  recommended: 'serve, tuned',
+});
+const atTheTop = { path: 'overlay', recommended: 'in place' } as const;
 
-export const APPS: readonly App[] = [
-  { label: '20 objects', files: () => inFolder(services(20)), ...sidecar },
-  { label: '1,000 objects', files: () => inFolder(services(1000)), ...sidecar },
-  { label: '20 objects in 50 MB', files: () => ({ ...inFolder(services(20)), ...ballast() }), ...sidecar },
-  { label: '20 objects among 5,000 files', files: () => ({ ...inFolder(services(20)), ...otherTeams() }), ...sidecar },
+export const REPOSITORIES: readonly { readonly files: () => Files; readonly apps: readonly App[] }[] = [
+  { files: () => below('shop', services(20)), apps: [forSidecar('20 objects', 'shop')] },
+  { files: () => below('shop', services(1000)), apps: [forSidecar('1,000 objects', 'shop')] },
   {
-    label: 'The same, with no merge patch',
-    files: () => ({ ...inFolder(withoutMergePatch(services(20))), ...otherTeams() }),
-    ...sidecar,
+    files: () => ({ ...below('shop', services(20)), ...ballast() }),
+    apps: [forSidecar('20 objects in 50 MB', 'shop')],
   },
-  { label: 'The same, with bases at the top', files: () => ({ ...services(20), ...otherTeams() }), ...inPlace },
   {
-    label: 'The same, with an image option',
-    files: () => ({ ...services(20), ...otherTeams() }),
-    options: { images: ['registry.example/app:3.0'] },
-    ...inPlace,
+    files: () => ({
+      ...below('teams', services(5000)),
+      ...below('shop', services(20)),
+      ...below('plain', withoutMergePatch(services(20))),
+      ...services(20),
+    }),
+    apps: [
+      forSidecar('20 objects among 5,000 files', 'shop'),
+      forSidecar('There, with no merge patch', 'plain'),
+      { label: 'There, with bases at the top', ...atTheTop },
+      { label: 'The last, with `images` set', options: { images: ['registry.example/app:3.0'] }, ...atTheTop },
+    ],
   },
 ];

@@ -1,11 +1,11 @@
 /** Every way of rendering an app, as a real repo-server sees it. Needs ARGOCD_BIN. */
 import { join } from 'node:path';
-import { asParameters } from '../test/support/apps.js';
+import { asParameters, below, smallApp } from '../test/support/apps.js';
 import { repository } from '../test/support/git-server.js';
 import { SMALL_UPLOADS, startRepoServer, startStockServer } from '../test/support/repo-server.js';
 import { startSidecar } from '../test/support/sidecar.js';
 import { checkSame, median, onDisk, printHead, printRow, show } from './measure.js';
-import { APPS, type App, GENERATE_PATHS } from './repo-server-apps.js';
+import { type App, GENERATE_PATHS, REPOSITORIES } from './repo-server-apps.js';
 
 type RepoServer = Awaited<ReturnType<typeof startRepoServer>>;
 
@@ -16,32 +16,28 @@ interface Way {
 }
 
 /** Within a round, a way is repeated until this much time has gone, so that quick ones get more samples. */
-const ROUND_MS = 700;
+const ROUND_MS = 600;
+/** A way that has been timed for this long sits out the other rounds. Native kustomize never does. */
+const ENOUGH_MS = 2500;
 
 const asPlugin = (options = {}): object => ({ plugin: { name: 'kustard', parameters: asParameters(options) } });
 
-async function measureApp(app: App, ways: readonly Way[], rounds: number): Promise<void> {
-  const { folder } = repository(onDisk({}), app.files());
-  const source = { repoURL: `file://${folder}`, path: app.path, generatePaths: GENERATE_PATHS };
-  async function render({ server, section }: Way): Promise<{ ms: number; text: string }> {
-    const start = performance.now();
-    const { manifests, received } = await server.generate({ ...source, ...section(app.options) });
-    return { ms: received - start, text: manifests.join('\n---\n') };
-  }
-
-  // The first render clones the repository and warms the sidecar, and does not count.
-  let native = '';
-  for (const way of ways) {
-    const { text } = await render(way);
-    native ||= text;
-    checkSame(`${app.label}, ${way.name}`, text, native);
-  }
+async function measureApp(app: App, repoURL: string, ways: readonly Way[], rounds: number): Promise<void> {
+  const source = { repoURL, path: app.path, generatePaths: GENERATE_PATHS };
   const samples = new Map(ways.map((way) => [way, [] as number[]]));
+  let native = '';
   for (let round = 0; round < rounds; round++) {
-    for (const [way, times] of samples) {
-      const end = performance.now() + ROUND_MS;
-      do times.push((await render(way)).ms);
-      while (performance.now() < end);
+    for (const [{ name, server, section }, times] of samples) {
+      if (name !== 'native' && times.reduce((sum, ms) => sum + ms, 0) > ENOUGH_MS) continue;
+      let text = '';
+      for (const end = performance.now() + ROUND_MS; performance.now() < end; ) {
+        const start = performance.now();
+        const { manifests, received } = await server.generate({ ...source, ...section(app.options) });
+        times.push(received - start);
+        text = manifests.join('\n---\n');
+      }
+      native ||= text;
+      if (text !== native) checkSame(`${app.label}, ${name}`, text, native);
     }
   }
   const medians = new Map([...samples].map(([{ name }, times]) => [name, median(times)]));
@@ -52,7 +48,7 @@ async function measureApp(app: App, ways: readonly Way[], rounds: number): Promi
 export async function measureRepoServer(runs: number): Promise<void> {
   const running: { stop(): Promise<unknown> }[] = [];
   const started = <T extends (typeof running)[number]>(server: T): T => {
-    running.unshift(server);
+    running.push(server);
     return server;
   };
   async function stock(discovery: boolean): Promise<string> {
@@ -62,6 +58,10 @@ export async function measureRepoServer(runs: number): Promise<void> {
   }
   const repoServer = async (socketDir: string, env = {}): Promise<RepoServer> =>
     started(await startRepoServer(socketDir, env));
+
+  const stopAll = (): Promise<unknown> => Promise.all(running.splice(0).map((server) => server.stop()));
+  // The stock server outlives both signals.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stopAll().then(() => process.exit(1)));
 
   try {
     const { socketDir } = started(await startSidecar());
@@ -75,8 +75,15 @@ export async function measureRepoServer(runs: number): Promise<void> {
       { name: 'in place', server: tuned, section: (options) => ({ kustomize: { ...options, version: 'kustard' } }) },
     ];
     printHead('Through a repo-server', ...ways.map(({ name }) => name), 'Recommended way is faster by');
-    for (const app of APPS) await measureApp(app, ways, runs);
+    for (const { files, apps } of REPOSITORIES) {
+      const repoURL = `file://${repository(onDisk({}), { ...files(), ...below('warm-up', smallApp()) }).folder}`;
+      // Each repo-server clones the repository first, which does not count.
+      for (const server of new Set(ways.map((way) => way.server))) {
+        await server.generate({ repoURL, path: 'warm-up', kustomize: {} });
+      }
+      for (const app of apps) await measureApp(app, repoURL, ways, runs);
+    }
   } finally {
-    for (const server of running) await server.stop();
+    await stopAll();
   }
 }

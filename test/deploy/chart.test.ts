@@ -54,7 +54,7 @@ describe.skipIf(noHelm)('the chart', () => {
     const samples = { switch: true, text: 'a: "b" {{ c }}', list: ['github.com/acme/*', 'x'] };
     const sample = (setting) => setting.choices?.at(-1) ?? samples[setting.type] ?? 3_000_000_000;
     const given = Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, sample(setting)]));
-    Object.assign(given, { 'http-host': '::', 'cache-dir': '/var/cache' });
+    Object.assign(given, { 'http-host': '::', 'cache-dir': '/var/cache', 'sops-keys': '/keys' });
     const data = variables(given);
     for (const [name, setting] of Object.entries(SETTINGS)) {
       expect(parseSetting(setting, data[variableName(name)], name), name).toEqual(given[name]);
@@ -77,7 +77,11 @@ describe.skipIf(noHelm)('the chart', () => {
     [{ settings: { 'http-host': '127.0.0.1' } }, 'http-host'],
     [{ settings: { 'cache-dir': '/tmp' } }, 'cache-dir'],
     [{ settings: { 'plugin-sockets': false } }, 'plugin-sockets'],
+    [{ settings: { 'sops-keys': 'keys' } }, 'sops-keys'],
+    [{ sopsKeys: { '../a': 'keys' } }, '../a'],
     [{ sidecar: { mode: 'daemon' } }, 'mode'],
+    [{ inPlace: { mode: true } }, 'mode'],
+    [{ output: 'patch', sidecar: { mode: 'none' } }, 'gains nothing'],
     [{ preview: { enabled: true } }, 'needs one token'],
     [{ preview: { enabled: true, token: 'a', existingSecret: 'b' } }, 'needs one token'],
     [{ sidecar: { mode: 'stock' }, metrics: { alerts: { enabled: true } } }, 'no metrics'],
@@ -87,11 +91,30 @@ describe.skipIf(noHelm)('the chart', () => {
 
   test("gives the stock server the repository's plugin.yaml", () => {
     const plugin = readYaml('plugin.yaml');
-    for (const discovery of ['auto', 'marked', 'requested', 'all']) {
+    for (const discovery of ['auto', 'requested', 'all']) {
       expect(stockPlugin({ settings: { discovery } })).toEqual(plugin);
     }
     expect(stockPlugin({ settings: { discovery: 'off' } }).spec).toEqual({ ...plugin.spec, discover: undefined });
     expect(stockPlugin({ settings: { 'git-credentials': true } }).spec.provideGitCreds).toBe(true);
+  });
+
+  test('gives marked discovery a stock server of its own, so that a named app needs no mark', () => {
+    const values = { sidecar: { mode: 'stock' }, settings: { discovery: 'marked' } };
+    const { spec } = readYaml('plugin.yaml');
+    const discovering = parse(find(renderChart(values), 'ConfigMap', 'kustard-discovery-plugin').data['plugin.yaml']);
+    expect(stockPlugin(values).spec).toEqual({ ...spec, discover: undefined });
+    expect(discovering).toMatchObject({ metadata: { name: 'kustard-discovery' }, spec });
+
+    const { extraContainers, volumes } = repoServerValues(values);
+    const mountedAt = (path) => extraContainers.map((it) => it.volumeMounts.find((at) => at.mountPath === path).name);
+    expect(mountedAt('/home/argocd/cmp-server/config')).toEqual(['kustard-plugin', 'kustard-discovery-plugin']);
+    // A stock server empties its work folder when it starts.
+    expect(mountedAt('/tmp')).toEqual(['kustard-tmp', 'kustard-discovery-tmp']);
+    expect(volumes).toContainEqual({
+      name: 'kustard-discovery-plugin',
+      configMap: { name: 'kustard-discovery-plugin' },
+    });
+    expect(extraContainers[1].readinessProbe.exec.command.at(-1)).toMatch(/\/kustard-discovery\.sock$/);
   });
 
   test('starts the stock server with that file, and probes its socket', () => {
@@ -129,6 +152,10 @@ describe.skipIf(noHelm)('the chart', () => {
     const used = rules.replaceAll('\\"', '"').match(/kustard_\w+|result="\w+"/g);
     expect(used).toContain('result="refused"');
     for (const text of used) expect(page).toContain(text);
+  });
+
+  test('takes the values of 0.1.0, which `helm upgrade --reuse-values` passes without the new defaults', () => {
+    expect(repoServerValues({ smallUploads: null, sopsKeys: null, inPlace: null })).toEqual(repoServerValues());
   });
 
   test('pins the image by digest', () => {

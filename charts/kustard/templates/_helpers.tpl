@@ -98,5 +98,5 @@ envFrom:
 
 {{/* Changes with the ConfigMaps, so that pods which carry it restart. */}}
 {{- define "kustard.checksum" -}}
-checksum/kustard: {{ print (include "kustard.variables" .) (include "kustard.plugin" .) | sha256sum | quote }}
+checksum/kustard: {{ print (include "kustard.variables" .) (include "kustard.plugin" (list . "kustard")) | sha256sum | quote }}
 {{- end }}

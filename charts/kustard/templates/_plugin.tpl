@@ -1,15 +1,27 @@
-{{/* plugin.yaml for the stock server. Without `discover`, an Application that names the plugin needs no match. */}}
+{{/*
+The names of the sidecar's containers, each of which is one plugin to Argo CD. A stock server has one socket, on which
+an Application that names the plugin must match too. So with `marked`, discovery gets a second one, as under serve.
+*/}}
+{{- define "kustard.plugins" -}}
+kustard
+{{- if and (eq .Values.sidecar.mode "stock") (eq (get .Values.settings "discovery" | toString) "marked") }} kustard-discovery{{ end }}
+{{- end }}
+
+{{/* Takes (list root name). plugin.yaml for a stock server. Without `discover`, a named plugin needs no match. */}}
 {{- define "kustard.plugin" -}}
+{{- $name := index . 1 -}}
+{{- with index . 0 -}}
+{{- $discovers := include "kustard.plugins" . | splitList " " | last | eq $name -}}
 apiVersion: argoproj.io/v1alpha1
 kind: ConfigManagementPlugin
 metadata:
-  name: kustard
+  name: {{ $name }}
 spec:
   init:
     command: [kustard, init]
   generate:
     command: [kustard, generate]
-  {{- if ne (get .Values.settings "discovery" | toString) "off" }}
+  {{- if and $discovers (ne (get .Values.settings "discovery" | toString) "off") }}
   discover:
     find:
       command: [kustard, discover]
@@ -23,4 +35,5 @@ spec:
   {{- if get .Values.settings "enable-exec" }}
   preserveFileMode: true
   {{- end }}
+{{- end }}
 {{- end }}

@@ -59,7 +59,9 @@ repoServer:
   {{- end }}
   {{- if $sidecar }}
   extraContainers:
-    - {{ include "kustard.sidecar" . | indent 6 | trim }}
+    {{- range $name := include "kustard.plugins" . | splitList " " }}
+    - {{ include "kustard.sidecar" (list $ $name) | indent 6 | trim }}
+    {{- end }}
   {{- end }}
   volumes:
     {{- if $sidecar }}

@@ -1,15 +1,17 @@
-{{/* The sidecar container. The volumes plugins, var-files and ssh-known-hosts are Argo CD's. */}}
+{{/* Takes (list root name). A sidecar container. The volumes plugins, var-files and ssh-known-hosts are Argo CD's. */}}
 {{- define "kustard.sidecar" -}}
+{{- $name := index . 1 -}}
+{{- with index . 0 -}}
 {{- $sidecar := .Values.sidecar -}}
 {{- $stock := eq $sidecar.mode "stock" -}}
-name: kustard
+name: {{ $name }}
 image: {{ include "kustard.image" . | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 {{- if $stock }}
 command: [tini, --, /var/run/argocd/argocd-cmp-server]
 readinessProbe:
   exec:
-    command: [test, -S, /home/argocd/cmp-server/plugins/kustard.sock]
+    command: [test, -S, /home/argocd/cmp-server/plugins/{{ $name }}.sock]
   periodSeconds: 5
 {{- else }}
 {{ include "kustard.serving" . }}
@@ -48,12 +50,12 @@ volumeMounts:
     readOnly: true
   - name: ssh-known-hosts
     mountPath: /app/config/ssh
-  - name: kustard-tmp
+  - name: {{ $name }}-tmp
     mountPath: /tmp
   - name: kustard-cache
     mountPath: {{ include "kustard.cacheDir" . | quote }}
   {{- if $stock }}
-  - name: kustard-plugin
+  - name: {{ $name }}-plugin
     mountPath: /home/argocd/cmp-server/config
   {{- end }}
   {{- if get .Values.settings "git-credentials" }}
@@ -64,17 +66,20 @@ volumeMounts:
   {{- toYaml . | nindent 2 }}
   {{- end }}
 {{- end }}
+{{- end }}
 
 {{- define "kustard.sidecarVolumes" -}}
-- name: kustard-tmp
+{{- range $name := include "kustard.plugins" . | splitList " " }}
+- name: {{ $name }}-tmp
   emptyDir: {}
+{{- if eq $.Values.sidecar.mode "stock" }}
+- name: {{ $name }}-plugin
+  configMap:
+    name: {{ $name }}-plugin
+{{- end }}
+{{- end }}
 - name: kustard-cache
   emptyDir: {}
-{{- if eq .Values.sidecar.mode "stock" }}
-- name: kustard-plugin
-  configMap:
-    name: kustard-plugin
-{{- end }}
 {{- if get .Values.settings "git-credentials" }}
 - name: kustard-askpass
   emptyDir: {}
