@@ -14,6 +14,7 @@ import { type FieldTypes, keepsSpelling } from './field-types.js';
 import type { Cause } from './history.js';
 import { editFields } from './paths/edit-field.js';
 import type { Resource } from './resource.js';
+import { isSecretKind } from './secrecy.js';
 import { withoutLinks } from './text.js';
 
 /** What writes need of their build. */
@@ -106,7 +107,9 @@ export class Draft {
   ): Scalar {
     const { fieldTypes } = this.context;
     return this.update(old, (current) => {
-      const value = this.admit(change(current));
+      const given = this.admit(change(current));
+      // A mismatch is known by its very node, so that must be the one that stays.
+      const value = current?.secret && isSecretKind(this.doc) ? given.with({ secret: current.secret }) : given;
       const field = current && fieldTypes.lastFitting(current);
       const { copy, fits } = copiedOver(field, value, this.settings.compat);
       const printed = copiedIntoBrackets(copy, above);
@@ -155,7 +158,7 @@ export class Draft {
   }
 
   #suited(scalar: Scalar, path: NodePath): Scalar {
-    if (scalar.links && isIdentityField(path)) return withoutLinks(scalar);
+    if (scalar.links && isIdentityField(path)) return this.context.fieldTypes.succeed(scalar, withoutLinks(scalar));
     this.#holdsLinks ||= scalar.links !== undefined;
     if (!isRepaired(this.settings, 'field-types')) return scalar;
     return this.context.fieldTypes.suit(scalar, path, this);

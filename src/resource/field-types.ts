@@ -30,6 +30,13 @@ export class FieldTypes {
     this.#mismatches.set(value, { field, error });
   }
 
+  /** Another node for the same value. */
+  succeed(value: Scalar, successor: Scalar): Scalar {
+    const mismatch = this.#mismatches.get(value);
+    if (mismatch) this.#mismatches.set(successor, mismatch);
+    return successor;
+  }
+
   mismatchOf(value: Scalar): KustardError | undefined {
     return this.#mismatches.get(value)?.error;
   }
