@@ -2,7 +2,7 @@ import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE } from '../diagnostics/place.js';
 import { accumulate, emptyAccumulation } from './driver/accumulate.js';
 import { allLoaded, loadIncludes } from './driver/includes.js';
-import { learnCrds } from './driver/learn-crds.js';
+import { restoreClusterWide } from './finish/cluster-wide.js';
 import { addHashes } from './finish/hash.js';
 import { resolveAllLinks } from './finish/links.js';
 import { outputObjects, refuseMismatches, removedObjects } from './finish/output.js';
@@ -18,13 +18,13 @@ import { Scope } from './scope/scope.js';
 export async function build(request: BuildRequest): Promise<BuildResult> {
   const scope = topScope(request);
   const included = loadIncludes(scope);
-  await learnCrds(included);
   const { set, config, vars } = await accumulate(included, emptyAccumulation());
   refuseMismatches(scope.build, set);
   addHashes(scope.build, set);
   followReferences(scope.build, set, config);
   resolveAllLinks(scope.build, set);
   resolveVars(scope.build, set, vars, config);
+  restoreClusterWide(scope.build, set);
   const objects = outputObjects(scope, set);
   return {
     objects,

@@ -16,6 +16,7 @@ import type { Scope } from '../scope/scope.js';
 import type { Step, Transform } from '../scope/step.js';
 import { optsOut, substitute } from '../scope/substitute.js';
 import { type Included, type Includes, include } from './includes.js';
+import { learnCrds } from './learn-crds.js';
 import { generatorSteps, transformerSteps } from './standard-steps.js';
 
 /** What a kustomization hands to the one that includes it. A component works on its host's. */
@@ -34,10 +35,12 @@ type Contents = 'objects' | 'configurations';
 
 /** Runs one kustomization, in kustomize's order of steps. */
 export async function accumulate(
-  { scope, resources, components }: Includes,
+  includes: Includes,
   into: Accumulation,
   contents: Contents = 'objects',
 ): Promise<Accumulation> {
+  const { scope, resources, components } = includes;
+  if (scope.settings['crd-aware']) await learnCrds(includes);
   await loadSchema(scope);
   await addResources(scope, resources, into, contents);
   into.config = await withOwnConfig(scope, into.config);

@@ -15,23 +15,30 @@ export interface Includes {
   readonly scope: Scope;
   readonly resources: readonly Included[];
   readonly components: readonly Included[];
+  readonly includer: Includes | undefined;
 }
 
 /**
  * Starts to load everything that a kustomization includes, at any depth, so that remote sources are fetched side by
  * side. The objects are built afterwards, in order.
  */
-export function loadIncludes(scope: Scope): Includes {
-  return {
-    scope,
-    resources: include(scope, resourceEntries(scope), 'resources'),
-    components: include(scope, scope.fields.scalars('components'), 'component'),
-  };
+export function loadIncludes(scope: Scope, includer?: Includes): Includes {
+  const includes = { scope, includer, resources: [] as Included[], components: [] as Included[] };
+  includes.resources = include(scope, resourceEntries(scope), 'resources', includes);
+  includes.components = include(scope, scope.fields.scalars('components'), 'component', includes);
+  return includes;
 }
 
-export function include(scope: Scope, entries: readonly Scalar[], wants: 'resources' | 'component'): Included[] {
+export function include(
+  scope: Scope,
+  entries: readonly Scalar[],
+  wants: 'resources' | 'component',
+  includer?: Includes,
+): Included[] {
   return entries.map((entry) => {
-    const target = follow(scope, entry, wants).then((found) => (found instanceof Scope ? loadIncludes(found) : found));
+    const target = follow(scope, entry, wants).then((found) =>
+      found instanceof Scope ? loadIncludes(found, includer) : found,
+    );
     target.catch(() => {});
     return { entry, target };
   });

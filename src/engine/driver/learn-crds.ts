@@ -13,7 +13,13 @@ function passOver(error: unknown): undefined {
  * Tells the catalog of every CRD in a build's files, so that `crd-aware` does not depend on the order of entries.
  * It stops at anything that fails to load, which gives its error when its turn comes.
  */
-export async function learnCrds(top: Includes): Promise<void> {
+export function learnCrds(includes: Includes): Promise<void> {
+  let top = includes;
+  while (top.includer) top = top.includer;
+  return top.scope.build.once(learnCrds, top, () => learnBelow(top));
+}
+
+async function learnBelow(top: Includes): Promise<void> {
   const trees = [top];
   const files = new Set<OpenFile>();
   for (const { resources, components } of trees) {
@@ -24,7 +30,6 @@ export async function learnCrds(top: Includes): Promise<void> {
       else files.add(found);
     }
   }
-  if (!trees.some(({ scope }) => scope.settings['crd-aware'])) return;
   unlessRefused(() => {
     for (const doc of [...files].flatMap((file) => objectsIn(file.documents('objects'), top.scope.settings))) {
       if (textOf(doc.get('kind')) === 'CustomResourceDefinition') top.scope.build.catalog.addCrd(doc);

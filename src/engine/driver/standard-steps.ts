@@ -1,7 +1,7 @@
 /** The steps that a kustomization's own fields ask for, in the order in which kustomize runs them. */
 import type { Place } from '../../diagnostics/place.js';
-import { withRollouts } from '../../kubernetes/fields/crd-aware.js';
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
+import { withRollouts } from '../../kubernetes/fields/rollouts.js';
 import { DATA_FIELDS, dataGenerator, GENERATOR_OPTIONS, SECRET_FIELDS } from '../generators/data.js';
 import { helmGenerators } from '../generators/helm.js';
 import type { Scope } from '../scope/scope.js';

@@ -1,7 +1,7 @@
 import { remembered } from '../../collections/groups.js';
 import { NOWHERE } from '../../diagnostics/place.js';
-import { withRollouts } from '../../kubernetes/fields/crd-aware.js';
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
+import { withRollouts } from '../../kubernetes/fields/rollouts.js';
 import { typeKey } from '../../kubernetes/identity.js';
 import { Draft } from '../../resource/draft.js';
 import type { Resource } from '../../resource/resource.js';

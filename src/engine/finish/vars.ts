@@ -1,7 +1,7 @@
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE, type Place, showPlace } from '../../diagnostics/place.js';
-import { withRollouts } from '../../kubernetes/fields/crd-aware.js';
 import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
+import { withRollouts } from '../../kubernetes/fields/rollouts.js';
 import { splitFieldPath } from '../../kubernetes/fields/split-path.js';
 import { sameGvk, showIdentity, splitApiVersion } from '../../kubernetes/identity.js';
 import { readsAsText } from '../../quirks/typing.js';

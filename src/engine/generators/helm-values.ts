@@ -87,7 +87,7 @@ function readValues(scope: Scope, file: OpenFile): MapNode {
 /** kustomize merges values as it does a patch, except that quotes never pass to the value that wins. */
 function mergeValues({ build }: Scope, weaker: MapNode, stronger: MapNode): MapNode {
   const merged = strategicMerge(withoutQuotes(weaker), withoutQuotes(stronger), {
-    shapeOf: (type) => build.catalog.shapeOf(type, false),
+    shapeOf: (type) => build.catalog.mergeShape(type, {}),
     update: (old, change) => change(old),
     warn: (code, message, place, hint) => build.warn({ code, message, place, hint }),
   });

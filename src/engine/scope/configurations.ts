@@ -86,7 +86,7 @@ export async function loadSchema(scope: Scope): Promise<void> {
   if (!file && version.text !== BUILT_IN_VERSION) {
     throw new KustardError(`the only built-in schema is ${BUILT_IN_VERSION}`, version, 'Give other schemas as a path.');
   }
-  build.schemaChoice = { displacesBuiltin: Boolean(file) && !build.catalog.wasAsked };
+  build.schemaChoice = { displacesBuiltin: Boolean(file) && !build.catalog.neededBuiltinSchema };
   if (!file) return;
   const [document] = file.documents('configuration');
   if (document?.kind !== 'map') throw new KustardError(`${file.name} is not an OpenAPI document`, path);

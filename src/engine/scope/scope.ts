@@ -82,7 +82,7 @@ export class Scope {
     build.charge(weight, cause.place);
     weights.set(doc, weight);
     const resource = new Resource(doc, cause, this.layer, build.catalog, build.request.trace ?? false);
-    if (resource.id.kind === 'CustomResourceDefinition') build.catalog.addCrd(doc);
+    build.catalog.noteObject(resource.id, doc);
     return resource;
   }
 

@@ -2,13 +2,17 @@ import { remembered } from '../../collections/groups.js';
 import type { Place } from '../../diagnostics/place.js';
 import { NOWHERE } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { MISSED_IMAGES } from '../../kubernetes/fields/defaults.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
+import { fitsGvk, showIdentity } from '../../kubernetes/identity.js';
 import { splitImage } from '../../kubernetes/image.js';
+import { eachMatch } from '../../kubernetes/references/row-paths.js';
 import type { TextChange } from '../../resource/draft.js';
 import { editFields } from '../../resource/paths/edit-field.js';
 import { isSimple, searchPattern, simpleMatchAt, type TextTest } from '../../resource/paths/pattern.js';
+import type { Resource } from '../../resource/resource.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
-import { isNull, stringNode } from '../../yaml/tree.js';
+import { isNull, stringNode, textOf } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
@@ -65,6 +69,17 @@ function containerEditor(edit: (image: Node) => Node): (node: Node) => Node {
   return visit;
 }
 
+function warnOfMissedImages({ build }: Scope, { id, doc }: Resource, rules: readonly Rule[]): void {
+  for (const { path } of MISSED_IMAGES.filter((spec) => fitsGvk(id, spec))) {
+    eachMatch(doc, [], path, ({ node }) => {
+      const image = textOf(node);
+      if (!rules.some((rule) => rule.fits(image) && applyRule(rule, image) !== image)) return;
+      const message = `images does not reach this image of ${showIdentity(id)}, as in kustomize`;
+      build.warn({ code: 'fault', message, place: node, repair: 'image-fields' });
+    });
+  }
+}
+
 /** All the entries of `images`, in one pass over the objects. A later entry sees what an earlier one wrote. */
 export function setImages(
   scope: Scope,
@@ -72,6 +87,8 @@ export function setImages(
   specs: readonly FieldSpec[],
 ): Transform {
   const rules = entries.map(readRule);
+  const reachesAll = scope.repairs('image-fields');
+  const fields = reachesAll ? [...specs, ...MISSED_IMAGES] : specs;
   // Each image has the place of its own entry.
   const cause = { step: 'images', place: NOWHERE } as const;
   return (set) => {
@@ -108,8 +125,9 @@ export function setImages(
           done.add(next);
           return next as Node;
         };
-        draft.doc = editFields(containerEditor(edit)(draft.doc) as MapNode, resource.id, specs, false, edit);
+        draft.doc = editFields(containerEditor(edit)(draft.doc) as MapNode, resource.id, fields, false, edit);
       });
+      if (!reachesAll) warnOfMissedImages(scope, resource, rules);
     }
     for (const image of secretImages) outcomes.delete(image);
     const names = unused.size > 0 ? new Set(Array.from(outcomes.keys(), (image) => splitImage(image).name)) : [];

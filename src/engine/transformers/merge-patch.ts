@@ -10,6 +10,7 @@ import { strategicMerge } from '../../resource/merge/strategic-merge.js';
 import { setAt, withStringPairs } from '../../resource/metadata.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
+import { isRepaired } from '../../settings/repairs.js';
 import { isNull, type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 import { adoptHashAnnotation, loseBuildAnnotations } from '../scope/build-annotations.js';
 import type { Scope } from '../scope/scope.js';
@@ -67,8 +68,17 @@ function mergeContext({ build, settings }: Scope, draft: Draft): MergeContext {
     build.schemaChoice?.displacesBuiltin && !build.catalog.custom?.shapes.has(typeKey(draft.resource.id));
   const message =
     "this list is merged by the built-in schema; kustomize drops that schema for openapi's, and would replace the list";
+  const knowledge = { crdAware: settings['crd-aware'], newerKeys: isRepaired(settings, 'merge-keys'), doc: draft.doc };
+  build.catalog.noteMerge();
   return {
-    shapeOf: (type) => build.catalog.shapeOf(type, settings['crd-aware']),
+    shapeOf: (type) => build.catalog.mergeShape(type, knowledge),
+    onNewerListReplaced: (field, place) =>
+      build.warn({
+        code: 'fault',
+        message: `the patch replaces all of ${field}, and drops the items that it does not name, as in kustomize`,
+        place,
+        repair: 'merge-keys',
+      }),
     update: (old, change) => draft.update(old, change),
     warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
     onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,

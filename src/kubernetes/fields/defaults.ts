@@ -43,6 +43,12 @@ const SELECTORS = [
 
 const IMAGES = ['containers[]/image', 'initContainers[]/image', 'volumes[]/image/reference'];
 
+/** The images that kustomize misses, for the repair `image-fields`. */
+export const MISSED_IMAGES = [
+  ...podSpecs('CronJob PodTemplate', 'volumes/image/reference'),
+  ...podSpecs('Pod', 'ephemeralContainers/image'),
+];
+
 const LISTS: Readonly<Record<SpecList, readonly FieldSpec[]>> = {
   namePrefix: specs(ANY, 'metadata/name'),
   nameSuffix: specs(ANY, 'metadata/name'),

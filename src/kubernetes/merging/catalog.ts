@@ -1,7 +1,7 @@
 import { type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 import { isKnownClusterWide } from '../custom/projects.js';
 import type { GroupKind } from '../fields/reference-row.js';
-import { splitApiVersion } from '../identity.js';
+import { type Gvk, splitApiVersion, typeKey } from '../identity.js';
 import { builtinShape, kustomizeKnows } from './builtin.js';
 import { podTemplatesShape, projectShape } from './custom-shapes.js';
 import { type CustomSchema, crdShapes } from './openapi.js';
@@ -20,7 +20,7 @@ export interface MergeKnowledge {
 /** What one build knows about types: Kubernetes' own, an `openapi` file's on top, and its CRDs'. */
 export class Catalog {
   custom: CustomSchema | undefined;
-  wasAsked = false;
+  #neededBuiltinSchema = false;
   /** The last answer for each kind, since each rename of each object asks again. */
   readonly #scopes = new Map<string, { apiVersion: string; type: string; isBuiltinCluster: boolean }>();
   readonly #unreadCrds: MapNode[] = [];
@@ -28,12 +28,25 @@ export class Catalog {
   /** Whether each kind that a CRD declares is cluster-wide, by group and kind. */
   readonly #crdScopes = new Map<string, boolean>();
 
+  /** Whether kustomize would have loaded its built-in schema by now: for a merge, or for a type that it does not know. */
+  get neededBuiltinSchema(): boolean {
+    return this.#neededBuiltinSchema;
+  }
+
+  noteObject(type: Gvk, doc: MapNode): void {
+    this.#neededBuiltinSchema ||= !kustomizeKnows(typeKey(type));
+    if (type.kind === 'CustomResourceDefinition') this.addCrd(doc);
+  }
+
+  noteMerge(): void {
+    this.#neededBuiltinSchema = true;
+  }
+
   /** What kustomize takes for cluster-wide, which decides an object's identity. */
   isClusterScoped(apiVersion: string, kind: string): boolean {
     let known = this.#scopes.get(kind);
     if (known?.apiVersion !== apiVersion) {
       const type = `${apiVersion} ${kind}`;
-      this.wasAsked ||= !kustomizeKnows(type);
       known = { apiVersion, type, isBuiltinCluster: isClusterScopedForKustomize(type) };
       this.#scopes.set(kind, known);
     }
@@ -52,13 +65,8 @@ export class Catalog {
     this.#unreadCrds.push(crd);
   }
 
-  shapeOf(type: string, crdAware: boolean): Shape | undefined {
-    return this.mergeShape(type, { crdAware });
-  }
-
   /** How the lists of a type merge, which is given as `apps/v1 Deployment`. */
   mergeShape(type: string, { crdAware, newerKeys = false, doc }: MergeKnowledge): Shape | undefined {
-    this.wasAsked = true;
     const known = this.custom?.shapes.get(type) ?? builtinShape(type, newerKeys);
     if (known || !crdAware) return known;
 

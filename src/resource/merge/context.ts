@@ -10,6 +10,8 @@ export interface MergeContext {
   readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
   /** Told of each list that a patch merges into rather than replaces. */
   readonly onListMerge?: ((patch: Node) => void) | undefined;
+  /** Told of a list that loses items to a patch only because it came after Kubernetes 1.21. */
+  readonly onNewerListReplaced?: (field: string, patch: Node) => void;
 }
 
 /** Merges one value. Nothing comes back when the value is to be removed. */

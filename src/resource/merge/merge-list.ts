@@ -1,7 +1,7 @@
 import { groupBy } from '../../collections/groups.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
-import { isNull, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import { isNull, itemsOf, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
 import { mergeByKeys } from './merge-by-keys.js';
@@ -36,6 +36,13 @@ export function mergeList(
         );
   if (list?.items.length === merged.length && merged.every((item, index) => item === list.items[index])) return list;
   return ((list?.items.length || !patch ? list : patch) as ListNode).withItems(merged);
+}
+
+/** Whether a patch that replaces a list leaves out an item that a merge would keep. An empty one means to. */
+export function dropsItems(list: Node | undefined, patch: Node, [key]: readonly string[]): boolean {
+  const keyOf = (item: Node): string => textOf(key ? nodeAt(item, key) : item);
+  const named = new Set(itemsOf(patch).map(keyOf));
+  return named.size > 0 && itemsOf(list).some((item) => !named.has(keyOf(item)));
 }
 
 function mergeScalars(items: readonly Node[], changes: readonly Node[], field: string): Node[] {

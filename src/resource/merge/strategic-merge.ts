@@ -7,7 +7,7 @@ import { isWrittenNull, passedByPatch, patchedOver } from '../../quirks/typing.j
 import { isNull, itemsOf, type ListNode, type MapNode, type Node, type Scalar, textOf } from '../../yaml/tree.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
-import { mergeList } from './merge-list.js';
+import { dropsItems, mergeList } from './merge-list.js';
 
 const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
 
@@ -38,6 +38,8 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
   const mergeCollection: MergeValue = (value, change, shape, field) => {
     if (change?.kind === 'map') return mergeMap(value as MapNode | undefined, change, shape);
     if (value?.kind === 'map') return tidyMap(value, shape);
+    if (change && shape?.newerMergeKeys && dropsItems(value, change, shape.newerMergeKeys))
+      context.onNewerListReplaced?.(field, change);
     if (!shape?.mergeKeys) return change ?? value;
     return mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context);
   };
