@@ -1,7 +1,7 @@
 import type { KustardError } from '../diagnostics/error.js';
-import { harmless } from '../diagnostics/harmless.js';
 import { showPlace } from '../diagnostics/place.js';
-import { codeFrame } from './code-frame.js';
+import { codeFrame } from './frame/code-frame.js';
+import { withInvisibleNamed } from './frame/invisible.js';
 
 /** An error as a person reads it, in a terminal or in Argo CD: place and cause, the lines around it, the way there. */
 export function showError(error: KustardError): string {
@@ -17,5 +17,9 @@ export function showError(error: KustardError): string {
 
 /** Further lines, such as the output of helm, are marked so that they cannot pass for kustard's own. */
 function paragraph(text: string): string {
-  return text.trimEnd().split(/\r?\n/).map(harmless).join('\n  | ');
+  return text
+    .replace(/[ \r\n]+$/, '')
+    .split(/\r?\n/)
+    .map(withInvisibleNamed)
+    .join('\n  | ');
 }
