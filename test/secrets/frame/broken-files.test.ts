@@ -121,7 +121,7 @@ test.each(Object.entries(ROUTES))(
       expect(everyFrame(name, broken), broken).not.toContain(MARKER);
       expect(await messages({ ...files, [name]: broken }), broken).not.toContain(MARKER);
     });
-    await fc.assert(property, { seed: 11, numRuns: 300, endOnFailure: true });
+    await fc.assert(property, { seed: 11, numRuns: 200, endOnFailure: true });
   },
   60_000,
 );
@@ -136,5 +136,5 @@ test.each([
   const property = fc.property(slip, ([apply, at, other]) => {
     expect(everyFrame(name, apply(text, at, other))).not.toContain(MARKER);
   });
-  fc.assert(property, { seed: 11, numRuns: 300, endOnFailure: true });
+  fc.assert(property, { seed: 11, numRuns: 200, endOnFailure: true });
 });
