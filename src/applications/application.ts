@@ -28,6 +28,8 @@ export interface Skipped {
   readonly error: KustardError;
   /** Argo CD would refuse it too. Otherwise it only cannot be done offline. */
   readonly broken: boolean;
+  /** The Application, if all that is wrong is that another has its name. */
+  readonly namesake?: Application | undefined;
 }
 
 /** The input may well be right, but what it needs is not at hand. */

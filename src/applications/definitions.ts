@@ -4,12 +4,11 @@ import { type KustardError, unlessRefused } from '../diagnostics/error.js';
 import { build } from '../engine/build.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
-import { listedIn } from '../engine/load/objects.js';
 import { createHost } from '../sources/host.js';
-import { itemsOf, type MapNode, type Node, textOf } from '../yaml/tree.js';
+import { type MapNode, type Node, textOf } from '../yaml/tree.js';
 import { argoKind, OutOfReach, type Skipped, skippedFor } from './application.js';
 import { Inputs } from './inputs/inputs.js';
-import { readText, readYaml } from './read-yaml.js';
+import { readText, readYaml, unpacked } from './read-yaml.js';
 import { walk } from './repositories/walk.js';
 import type { WorkspaceOptions } from './workspace.js';
 
@@ -49,9 +48,7 @@ export async function definitionsAt(path: string, options: WorkspaceOptions): Pr
 }
 
 export function definitionsAmong(documents: readonly Node[]): MapNode[] {
-  return documents
-    .flatMap((document) => (listedIn(document) ? itemsOf(listedIn(document)) : document))
-    .filter((document): document is MapNode => argoKind(document) !== undefined);
+  return unpacked(documents).filter(argoKind);
 }
 
 /** A search passes over files that are not about Applications, whatever is wrong with them. */

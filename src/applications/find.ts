@@ -1,4 +1,4 @@
-import { addTo } from '../collections/groups.js';
+import { addTo, groupBy } from '../collections/groups.js';
 import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE, showPlace } from '../diagnostics/place.js';
 import { didYouMean } from '../diagnostics/suggest.js';
@@ -97,7 +97,17 @@ class Search {
     const { expandSet } = await import('./sets/expand.js');
     const { docs, problems } = await expandSet(set, this.workspace.options);
     this.skipped.push(...problems.map((error) => skippedFor(`ApplicationSet ${name}`, error)));
-    for (const doc of docs) this.#keep(readApplication(doc, { parent, set: name }));
+    const generated = docs.map((doc) => readApplication(doc, { parent, set: name }));
+    for (const [first, ...namesakes] of groupBy(generated, (app) => app.name).values()) {
+      if (first) this.#keep(first);
+      for (const namesake of namesakes) {
+        const reason = `the set generates the name ${namesake.name} more than once, which Argo CD refuses`;
+        this.skipped.push({
+          ...skippedFor(`ApplicationSet ${name}`, new KustardError(reason, namesake.place)),
+          namesake,
+        });
+      }
+    }
   }
 
   /** An app of apps often holds itself. Two that differ cannot both be in one Argo CD, so the first stays. */
@@ -109,7 +119,10 @@ class Search {
     } else if (!isSameDefinition(known.doc, app.doc)) {
       const reason = `another Application of this name, with another spec, is defined at ${showPlace(known.place)}`;
       const hint = 'If they are for different Argo CD instances, name the paths of one at a time.';
-      this.skipped.push(skippedFor(`Application ${app.name}`, new OutOfReach(reason, app.place, hint)));
+      this.skipped.push({
+        ...skippedFor(`Application ${app.name}`, new OutOfReach(reason, app.place, hint)),
+        namesake: app,
+      });
     }
   }
 }

@@ -1,13 +1,21 @@
 import { readAsArgoCd } from '../argocd/source/yaml.js';
 import type { Place, Source } from '../diagnostics/place.js';
 import type { FileTree } from '../engine/interfaces/files.js';
+import { listedIn } from '../engine/load/objects.js';
 import { overLimit } from '../settings/limits.js';
 import type { Limits } from '../settings/table.js';
 import { decodeText } from '../yaml/decode.js';
-import type { Node } from '../yaml/tree.js';
+import { itemsOf, type MapNode, type Node } from '../yaml/tree.js';
 
 export function readYaml(source: Source): Node[] {
   return [...readAsArgoCd(source)];
+}
+
+/** The objects among some documents, with each List's items in its place. */
+export function unpacked(documents: readonly Node[]): MapNode[] {
+  return documents
+    .flatMap((document) => (listedIn(document) ? itemsOf(listedIn(document)) : document))
+    .filter((document) => document.kind === 'map');
 }
 
 /** The bytes of a file that `find` gave. */

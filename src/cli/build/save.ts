@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { CLUSTER } from '../../kubernetes/identity.js';
@@ -9,6 +9,8 @@ import { type MapNode, nodeAt } from '../../yaml/tree.js';
 import { type Format, formatManifest, formatManifests } from '../terminal/manifests.js';
 
 const LONGEST_FILE_NAME = 255;
+/** A name that `fileNames` gives. */
+const OBJECT_FILE = /(^|_)v\d[a-z\d]*_[a-z\d]+(_.+)?\.(yaml|json)$/;
 
 /** `--output`: one file, or a file for each object in a folder that exists. */
 export function saveManifests(docs: readonly MapNode[], output: string, format: Format): void {
@@ -23,6 +25,24 @@ export function saveManifests(docs: readonly MapNode[], output: string, format: 
   } else {
     replaceFiles([[existing ? realpathSync(output) : output, formatManifests(docs, format)]]);
   }
+}
+
+/** A subfolder of `output` for each name, with a file for each object. Those of objects that are gone are removed. */
+export function saveFolders(folders: ReadonlyMap<string, readonly MapNode[]>, output: string, format: Format): void {
+  const paths = [...folders.keys()].map((name) => join(output, name));
+  const files = new Map(
+    [...folders].flatMap(([folder, docs]) =>
+      [...fileNames(docs, format)].map(
+        ([name, doc]) => [join(output, folder, name), formatManifest(doc, format)] as const,
+      ),
+    ),
+  );
+  for (const path of paths) writing(path, () => mkdirSync(path, { recursive: true }));
+  replaceFiles([...files]);
+  const present = paths.flatMap((path) =>
+    readdirSync(path).flatMap((name) => (OBJECT_FILE.test(name) ? join(path, name) : [])),
+  );
+  for (const path of present) if (!files.has(path)) writing(path, () => rmSync(path));
 }
 
 /** kustomize's names: group, version, kind and name, after the namespace if the objects have several. */

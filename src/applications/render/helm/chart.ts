@@ -3,12 +3,11 @@ import { normalizeKubeVersion } from '../../../argocd/variables.js';
 import { KustardError } from '../../../diagnostics/error.js';
 import type { Place } from '../../../diagnostics/place.js';
 import type { Helm, Host, TreeFolder } from '../../../engine/interfaces/host.js';
-import { objectsIn } from '../../../engine/load/objects.js';
 import { withSecretsAndAliasesMarked } from '../../../resource/secrecy.js';
 import { decodeText } from '../../../yaml/decode.js';
-import { textOf } from '../../../yaml/tree.js';
+import { nodeAt, textOf } from '../../../yaml/tree.js';
 import { OutOfReach } from '../../application.js';
-import { readYaml } from '../../read-yaml.js';
+import { readYaml, unpacked } from '../../read-yaml.js';
 import type { Output, SourceCall } from '../source.js';
 import { withDependencies } from './dependencies.js';
 import { assignments, type ValuesFile, valuesFiles } from './values.js';
@@ -40,13 +39,17 @@ export async function renderChart(call: SourceCall): Promise<Output> {
     throw error instanceof KustardError ? withValuesNamed(error, values) : error;
   });
   const name = `(helm template ${releaseName})`;
-  const docs = objectsIn(readYaml({ name, text: decodeText(output, name) }), { compat: false, repair: [] });
-  const objects = docs.map(withSecretsAndAliasesMarked).map((doc) => {
-    return {
-      doc,
-      history: call.trace ? [{ cause: { step: 'generator', place: source.node } as const, doc }] : undefined,
-    };
-  });
+  const documents = readYaml({ name, text: decodeText(output, name) });
+  const stray = documents.find((document) => !textOf(nodeAt(document, 'kind')));
+  if (stray) throw new KustardError('the chart gives a document that is no Kubernetes object', stray);
+  const objects = unpacked(documents)
+    .map(withSecretsAndAliasesMarked)
+    .map((doc) => {
+      return {
+        doc,
+        history: call.trace ? [{ cause: { step: 'generator', place: source.node } as const, doc }] : undefined,
+      };
+    });
   return { objects, warnings: [] };
 }
 

@@ -4,7 +4,7 @@ import { expandBuildVariables } from '../../../argocd/variables.js';
 import { KustardError } from '../../../diagnostics/error.js';
 import { showUrl } from '../../../diagnostics/show-url.js';
 import type { FileTree } from '../../../engine/interfaces/files.js';
-import type { TreeFolder } from '../../../engine/interfaces/host.js';
+import type { Release, TreeFolder } from '../../../engine/interfaces/host.js';
 import { tidyPath } from '../../../engine/interfaces/paths.js';
 import { Folder } from '../../../engine/load/folder.js';
 import { isGlob } from '../../../engine/load/glob.js';
@@ -53,10 +53,7 @@ export async function valuesFiles(call: SourceCall, chart: TreeFolder): Promise<
 }
 
 /** `parameters` and `fileParameters`, as helm's flags take them. */
-export async function assignments(
-  call: SourceCall,
-  chart: TreeFolder,
-): Promise<Record<'set' | 'set-string' | 'set-literal', string[]>> {
+export async function assignments(call: SourceCall, chart: TreeFolder): Promise<Release['assignments']> {
   const helm = call.source.helm;
   const parameters = (forced: boolean): string[] => {
     const entries = itemsAt(helm, 'parameters').filter((entry) => switchAt(entry, 'forceString') === forced);

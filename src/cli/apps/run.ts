@@ -1,0 +1,47 @@
+import type { Command } from 'commander';
+import { describeApplications, unrendered } from '../../applications/listing.js';
+import { hide } from '../../secrets/mask.js';
+import { writeDocuments } from '../../yaml/write.js';
+import { readSettings } from '../options/settings.js';
+import { withSignals } from '../session/host.js';
+import { print } from '../terminal/output.js';
+import { tellWarnings } from '../terminal/warnings.js';
+import type { ApplicationFlags } from './flags.js';
+import { selectApplications, withWorkspace } from './select.js';
+import { showTable, tellSkipped } from './show.js';
+
+interface AppsFlags extends ApplicationFlags {
+  readonly format: 'table' | 'yaml' | 'json';
+}
+
+export async function runApps(paths: readonly string[], command: Command): Promise<void> {
+  const flags = { ...command.opts<AppsFlags>(), apps: paths };
+  const settings = await readSettings(command);
+  const { found, text, skipped } = await withSignals(settings, (options) =>
+    withWorkspace(flags, settings, options, async (workspace, inside) => {
+      const found = await selectApplications(workspace, inside, flags);
+      const { applications } = found;
+      if (flags.format === 'json') {
+        return {
+          found,
+          text: `${JSON.stringify(await describeApplications(workspace, found), undefined, 2)}\n`,
+          skipped: [],
+        };
+      }
+      // An Application that does not render may be an app of apps.
+      const unfollowed = flags.children === false ? [] : await unrendered(workspace, applications);
+      // Like `argocd appset generate`, YAML shows all that a set generates.
+      const all = [
+        ...applications,
+        ...found.skipped.flatMap(({ namesake }) => (namesake && !flags.app ? namesake : [])),
+      ];
+      const text = flags.format === 'yaml' ? writeDocuments(all.map(({ doc }) => hide(doc))) : showTable(applications);
+      return { found, text, skipped: [...found.skipped, ...unfollowed] };
+    }),
+  );
+  await print(text);
+  const isEmpty = found.applications.length + found.skipped.length === 0;
+  tellWarnings([...settings.notices, ...(isEmpty ? [`no Application is defined in ${paths.join(', ')}`] : [])]);
+  tellSkipped(skipped);
+  if (found.skipped.some(({ broken, namesake }) => broken && !namesake)) process.exitCode = 1;
+}
