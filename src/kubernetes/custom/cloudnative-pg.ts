@@ -7,10 +7,12 @@ export const CLOUDNATIVE_PG: Project = {
   clusterWide: ['ClusterImageCatalog'],
   references: [
     { to: `${GROUP}:Cluster`, at: ['spec/cluster'] },
-    { at: ['spec/**/imageCatalogRef', 'spec/bootstrap/recovery/volumeSnapshots/**'] },
+    { at: ['spec/**/imageCatalogRef|dataSource|dataSourceRef', 'spec/bootstrap/recovery/volumeSnapshots/**'] },
     { from: 'Cluster', to: `${GROUP}:Backup`, at: ['spec/bootstrap/recovery/backup'] },
     { from: 'Cluster', to: 'barmancloud.cnpg.io:ObjectStore', at: ['spec/**/parameters/barmanObjectName'] },
     { from: 'Cluster', to: 'StorageClass', at: ['spec/**/storageClass|storageClassName'] },
+    { from: 'Cluster', to: 'VolumeAttributesClass', at: ['spec/**/volumeAttributesClassName'] },
+    { from: 'Cluster', to: '*:VolumeSnapshotClass', at: ['spec/backup/volumeSnapshot/className|walClassName'] },
     { from: 'Cluster', to: 'PriorityClass', at: ['spec/priorityClassName'] },
     { to: 'ServiceAccount', at: ['spec/serviceAccountName'] },
     { to: 'ConfigMap', at: ['spec/**/configMap|configMapRef|configMapRefs|configMapKeyRef|customQueriesConfigMap'] },

@@ -12,6 +12,8 @@ export const PROMETHEUS_OPERATOR: Project = {
     { from, to: 'ConfigMap', at: ['spec/configMaps'] },
     { from, to: 'Service', at: ['spec/serviceName', 'spec/alerting/alertmanagers'] },
     { from, to: 'StorageClass', at: ['spec/storage/**/volumeClaimTemplate/spec/storageClassName'] },
+    { from, to: 'VolumeAttributesClass', at: ['spec/storage/**/volumeAttributesClassName'] },
+    { from, at: ['spec/storage/**/dataSource|dataSourceRef'] },
     { from: 'Alertmanager', to: 'monitoring.coreos.com:AlertmanagerConfig', at: ['spec/alertmanagerConfiguration'] },
     { to: 'ConfigMap', at: ['spec/**/configMap'], withKey: true },
     { to: 'Secret', at: ['spec/**'], withKey: true },

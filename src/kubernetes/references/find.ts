@@ -15,7 +15,7 @@ import { eachMatch } from './row-paths.js';
 const WORKLOADS = ['Pod', 'Deployment', 'DaemonSet', 'StatefulSet', 'Job', 'CronJob'];
 const OTHER_WORKLOADS = ['ReplicaSet', 'ReplicationController', 'PodTemplate'];
 
-function isFor({ from }: ReferenceRow, kind: string): boolean {
+export function isFor({ from }: ReferenceRow, kind: string): boolean {
   return from === undefined || (from.includes(kind) && from.split(' ').includes(kind));
 }
 
