@@ -1,0 +1,55 @@
+/** The rules that Kubernetes keeps in its code, by the definition that they are about. */
+import type { Check } from '../../values/checks.js';
+import { ACCESS_RULES } from './access.js';
+import { AUTOSCALING_RULES } from './autoscaling.js';
+import { CONTAINER_RULES } from './containers.js';
+import { CRD_RULES } from './crds.js';
+import { DATA_RULES } from './data.js';
+import { INGRESS_RULES } from './ingresses.js';
+import { JOB_RULES } from './jobs.js';
+import { SELECTOR_RULES } from './metadata.js';
+import { POD_RULES } from './pods.js';
+import { SERVICE_RULES } from './services.js';
+import { VOLUME_RULES } from './volumes.js';
+import { WEBHOOK_RULES } from './webhooks.js';
+import { WORKLOAD_RULES } from './workloads.js';
+
+export const DEFINITION_RULES: Readonly<Record<string, Check>> = {
+  ...ACCESS_RULES,
+  ...AUTOSCALING_RULES,
+  ...CONTAINER_RULES,
+  ...CRD_RULES,
+  ...DATA_RULES,
+  ...INGRESS_RULES,
+  ...JOB_RULES,
+  ...POD_RULES,
+  ...SELECTOR_RULES,
+  ...SERVICE_RULES,
+  ...VOLUME_RULES,
+  ...WEBHOOK_RULES,
+  ...WORKLOAD_RULES,
+};
+
+export const SCHEMA_PROPS = 'apiextensions.v1.JSONSchemaProps';
+
+/** Fields that the schemas call required, and that a server fills in or does without. */
+export const NOT_ENFORCED: ReadonlySet<string> = new Set([
+  'apiextensions.v1.CustomResourceDefinitionVersion.served',
+  'apiextensions.v1.CustomResourceDefinitionVersion.storage',
+  'apps.v1.ControllerRevision.revision',
+  'apps.v1.StatefulSetSpec.serviceName',
+  'core.v1.HTTPHeader.value',
+  'core.v1.ISCSIPersistentVolumeSource.lun',
+  'core.v1.ISCSIVolumeSource.lun',
+  'core.v1.LimitRangeSpec.limits',
+  'core.v1.PreferredSchedulingTerm.preference',
+  'core.v1.SleepAction.seconds',
+  'core.v1.Sysctl.value',
+  'discovery.v1.EndpointSlice.endpoints',
+  'rbac.v1.RoleRef.apiGroup',
+  'scheduling.v1.PriorityClass.value',
+  'storage.v1.CSIDriver.spec',
+  'storage.v1.CSINode.spec',
+  'storage.v1.CSINodeSpec.drivers',
+  'storage.v1.TokenRequest.audience',
+]);

@@ -1,0 +1,87 @@
+/** What a custom resource's schema asks of one value, apart from its type and its children. */
+import { isIPv4, isIPv6 } from 'node:net';
+import { didYouMean } from '../../diagnostics/suggest.js';
+import { fromValue, writeJson } from '../../yaml/json.js';
+import type { Node } from '../../yaml/tree.js';
+import { formed, listed, range, refuseRepeats, type TextForm } from '../values/checks.js';
+import { type Field, quoted } from '../values/field.js';
+import { BASE64, CIDR, TIME } from '../values/forms.js';
+import { patternOf } from '../values/patterns.js';
+import type { Schema } from './schema.js';
+
+const time: TextForm = { ...TIME, test: (text) => TIME.test(text.toUpperCase()) };
+
+/** Kubernetes passes over a format that it does not know. */
+const FORMATS = new Map<string | undefined, TextForm>([
+  ['byte', BASE64],
+  ['date-time', time],
+  ['datetime', time],
+  ['date', { test: (text) => TIME.test(`${text}T00:00:00Z`), expected: 'a date such as 2025-01-31' }],
+  ['duration', { test: (text) => /^[-+]?0$|\d\s*[a-zµ]/i.test(text), expected: 'a duration such as 1h30m' }],
+  ['ipv4', { test: isIPv4, expected: 'an IPv4 address' }],
+  ['ipv6', { test: isIPv6, expected: 'an IPv6 address' }],
+  ['cidr', CIDR],
+  ['uri', { test: (text) => /^(?:\/|[a-z][a-z\d+.-]*:|\*$)/i.test(text), expected: 'a URI' }],
+  ['email', { test: (text) => /.@./.test(text), expected: 'an email address' }],
+  ['uuid', { test: (text) => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text), expected: 'a UUID' }],
+]);
+
+const int32 = range(-(2 ** 31), 2 ** 31 - 1, 'type');
+const asJson = (node: Node | undefined): string => (node ? writeJson(node, { sortKeys: true }) : 'null');
+
+function checkCount(field: Field, count: number, noun: string, least?: number, most?: number): void {
+  const has = (bound: string, limit: number): void =>
+    field.report('range', `must have ${bound} ${limit} ${noun}${limit === 1 ? '' : 's'}`);
+  if (least && count < least) has('at least', least);
+  if (most != null && count > most) has('at most', most);
+}
+
+function checkText(field: Field, { minLength, maxLength, pattern, format }: Schema): void {
+  const { text } = field;
+  if (minLength || maxLength != null) checkCount(field, [...text].length, 'character', minLength, maxLength);
+  const matches = pattern && patternOf(pattern);
+  if (matches && !matches(text)) field.mustBe('format', `text that matches ${quoted(pattern)}`);
+  const form = FORMATS.get(format);
+  if (form) formed('format', form)(field);
+}
+
+function checkNumber(field: Field, number: number, schema: Schema): void {
+  const { minimum, maximum, exclusiveMinimum, exclusiveMaximum, multipleOf } = schema;
+  if (minimum != null && (exclusiveMinimum ? number <= minimum : number < minimum))
+    field.mustBe('range', `${exclusiveMinimum ? 'above' : 'at least'} ${minimum}`);
+  if (maximum != null && (exclusiveMaximum ? number >= maximum : number > maximum))
+    field.mustBe('range', `${exclusiveMaximum ? 'below' : 'at most'} ${maximum}`);
+  const times = multipleOf ? number / multipleOf : 0;
+  if (Math.abs(times - Math.round(times)) > 1e-9) field.mustBe('range', `a multiple of ${multipleOf}`);
+  if (schema.format === 'int32') int32(field);
+}
+
+function checkList(list: Field, schema: Schema): void {
+  const { items } = list;
+  checkCount(list, items.length, 'item', schema.minItems, schema.maxItems);
+  const keys = schema['x-kubernetes-list-map-keys'];
+  if (schema['x-kubernetes-list-type'] === 'set') refuseRepeats(items, ({ node }) => asJson(node));
+  else if (keys) refuseRepeats(items, (item) => keys.map((key) => asJson(item.get(key).node)).join());
+}
+
+function checkChoice(field: Field, choices: readonly unknown[]): void {
+  if (
+    field.isText
+      ? choices.includes(field.text)
+      : choices.some((choice) => asJson(fromValue(choice)) === asJson(field.node))
+  )
+    return;
+  const words = choices.map((choice) => (typeof choice === 'string' && choice ? choice : JSON.stringify(choice)));
+  field.mustBe('enum', listed(words), didYouMean(field.text, words));
+}
+
+export function checkConstraints(field: Field, schema: Schema): void {
+  const { node, number } = field;
+  if (schema.enum?.length) checkChoice(field, schema.enum);
+  if (node?.kind === 'list') checkList(field, schema);
+  else if (node?.kind === 'map') {
+    checkCount(field, node.keys.length, 'field', schema.minProperties, schema.maxProperties);
+    for (const key of schema.required ?? []) if (!node.get(key)) field.get(key).report('required', 'is required');
+  } else if (field.isText) checkText(field, schema);
+  else if (number !== undefined) checkNumber(field, number, schema);
+}

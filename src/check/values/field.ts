@@ -1,0 +1,132 @@
+import { HIDDEN, NOWHERE, type Place } from '../../diagnostics/place.js';
+import { shownKey, shownText } from '../../secrets/mask.js';
+import { isText } from '../../yaml/json.js';
+import { canonicalText } from '../../yaml/scalars.js';
+import { isNull, itemsOf, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import type { Finding, NotChecked } from '../findings/finding.js';
+import type { RuleName } from '../findings/rules.js';
+
+/** The object that is being checked, and what has been found in it. */
+export interface Subject {
+  readonly name: string;
+  /** The cluster's minor version. */
+  readonly minor: number;
+  readonly findings: Finding[];
+  readonly notChecked: NotChecked[];
+}
+
+const LONGEST_SHOWN = 80;
+const KEY_REACH = 400;
+
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
+}
+
+/** A spot in an object, which may be empty. A value of the wrong type reads as no text, no number and no items. */
+export class Field {
+  constructor(
+    readonly node: Node | undefined,
+    readonly subject: Subject,
+    readonly parent?: Field,
+    readonly key: string | number = '',
+  ) {}
+
+  get(...keys: string[]): Field {
+    let field: Field = this;
+    for (const key of keys) field = new Field(nodeAt(field.node, key), this.subject, field, key);
+    return field;
+  }
+
+  get items(): Field[] {
+    return itemsOf(this.node).map((item, index) => new Field(item, this.subject, this, index));
+  }
+
+  /** The values of a map. */
+  get entries(): (Field & { readonly key: string })[] {
+    const { node } = this;
+    if (node?.kind !== 'map') return [];
+    return node.keys.map((key, index) => new Field(node.values[index], this.subject, this, key) as never);
+  }
+
+  get root(): Field {
+    return this.parent?.root ?? this;
+  }
+
+  get exists(): boolean {
+    return this.node !== undefined && !isNull(this.node);
+  }
+
+  /** Kubernetes takes empty text and an empty list for a field that is not there. */
+  get isSet(): boolean {
+    const { node } = this;
+    return node?.kind === 'list' ? node.items.length > 0 : node?.kind === 'map' || textOf(node) !== '';
+  }
+
+  get isText(): boolean {
+    return this.node?.kind === 'scalar' && isText(this.node);
+  }
+
+  get text(): string {
+    return this.isText ? textOf(this.node) : '';
+  }
+
+  get number(): number | undefined {
+    const { node } = this;
+    const isNumber = node?.kind === 'scalar' && (node.type === 'int' || node.type === 'float');
+    return isNumber ? Number(canonicalText(node)) : undefined;
+  }
+
+  get boolean(): boolean | undefined {
+    const { node } = this;
+    return node?.kind === 'scalar' && node.type === 'bool' ? canonicalText(node) === 'true' : undefined;
+  }
+
+  get isSecret(): boolean {
+    return this.node?.kind === 'scalar' && this.node.secret !== undefined;
+  }
+
+  /** The value, for a message. */
+  get shown(): string {
+    const { node } = this;
+    if (node && node.kind !== 'scalar') return `a ${node.kind}`;
+    if (this.isSecret) return HIDDEN;
+    return this.isText ? quoted(this.text) : textOf(node) || 'null';
+  }
+
+  /** As `kustard explain` reads it. */
+  get path(): string {
+    const { parent, key, node } = this;
+    if (!parent) return '';
+    const bracketed = (text: string): string => (/^[\w./:@-]{1,320}$/.test(text) ? text : quoted(text));
+    const above = parent.path;
+    if (typeof key === 'number') {
+      const name = shownText(nodeAt(node, 'name'));
+      return `${above}[${name && name !== HIDDEN ? `name=${bracketed(name)}` : key}]`;
+    }
+    const shown = shownKey(key, node);
+    return /^[\w-]{1,320}$/.test(shown) ? `${above}${above && '.'}${shown}` : `${above}[${bracketed(shown)}]`;
+  }
+
+  /** Where the value was written, or the nearest thing around it that was. A map or a list stands at its key. */
+  get place(): Place {
+    const { node, parent, key } = this;
+    if (!node?.source) return parent?.place ?? NOWHERE;
+    if (node.kind === 'scalar' || typeof key === 'number' || !parent) return node;
+    // A map that a step has changed no longer knows where its keys stand.
+    const from = Math.max(0, node.offset - KEY_REACH);
+    const before = node.source.text.slice(from, node.offset);
+    const at = before.lastIndexOf(`${key}:`);
+    const isOwnKey = at >= 0 && /^(?:[\s-]|#.*\n)*$/.test(before.slice(at + key.length + 1));
+    return isOwnKey ? { source: node.source, offset: from + at } : node;
+  }
+
+  report(rule: RuleName, message: string, hint?: string): void {
+    const { subject, place, path } = this;
+    subject.findings.push({ rule, place, object: subject.name, field: path, message, hint });
+  }
+
+  /** Reports the value as not what it must be. A hint would give a secret value away. */
+  mustBe(rule: RuleName, expected: string, hint?: string): void {
+    this.report(rule, `must be ${expected}, not ${this.shown}`, this.isSecret ? undefined : hint);
+  }
+}
