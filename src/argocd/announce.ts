@@ -1,4 +1,5 @@
 import { unlessRefused } from '../diagnostics/error.js';
+import { imageOverride } from '../edit/rules/images.js';
 import { looksRemote } from '../engine/interfaces/host.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { readKustomizationFile } from '../engine/kustomization/locate.js';
@@ -6,7 +7,6 @@ import { annotatedSettings, effectiveSettings } from '../engine/kustomization/se
 import { APP_SETTINGS, type AppSettings, type SettingDefinition } from '../settings/table.js';
 import { itemsOf, type MapNode, type Node, stringNode, textOf } from '../yaml/tree.js';
 import type { PluginCall } from './call.js';
-import { imageOverride } from './images.js';
 import { KUSTOMIZE_OPTIONS, type OptionDefinition, type OptionName } from './source/options.js';
 
 /** A parameter as Argo CD's UI shows it. Its value is what holds while the Application does not set it. */

@@ -12,6 +12,9 @@ import type { Environment } from './variables.js';
 /** Argo CD sends it if, and only if, the Application has a `plugin:` section. */
 export const PARAMETERS_VARIABLE = 'ARGOCD_APP_PARAMETERS';
 
+/** Announced to show warnings. The UI sends it back if a person edits it. */
+export const WARNINGS_PARAMETER = 'warnings';
+
 export interface Parameters {
   readonly settings: Partial<AppSettings>;
   readonly options: KustomizeOptions;
@@ -52,7 +55,7 @@ export function readParameters(parameters: readonly Parameter[]): Parameters {
     if (Object.hasOwn(KUSTOMIZE_OPTIONS, name)) {
       const value = optionValue(parameter);
       if (value !== undefined) options[name as OptionName] = value;
-    } else {
+    } else if (name !== WARNINGS_PARAMETER) {
       Object.assign(settings, settingOf(parameter));
     }
   }
@@ -71,7 +74,7 @@ function settingOf(parameter: Parameter): Partial<AppSettings> {
   }
   if (!Object.hasOwn(APP_SETTINGS, name.text)) return parseAppSetting(name.text, '', SPELLING, name);
   const { type }: SettingDefinition = APP_SETTINGS[name.text as keyof AppSettings];
-  const text = (type as string) === 'list' ? arrayOf(parameter).map(textOf).join(',') : textOf(stringOf(parameter));
+  const text = type === 'list' ? arrayOf(parameter).map(textOf).join(',') : textOf(stringOf(parameter));
   return text ? parseAppSetting(name.text, text, SPELLING, name) : {};
 }
 

@@ -3,7 +3,7 @@ import { build } from '../engine/build.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import type { BuildResult } from '../engine/interfaces/request.js';
 import type { PluginCall } from './call.js';
-import { generate } from './plugin.js';
+import { generate } from './generate.js';
 import { requestFor } from './request.js';
 import { renderDirectory } from './source/directory.js';
 import { type ApplicationSource, detectedType, explicitType, type SourceType } from './source/source.js';

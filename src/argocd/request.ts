@@ -1,8 +1,8 @@
 import type { Helm, Host } from '../engine/interfaces/host.js';
 import type { BuildRequest } from '../engine/interfaces/request.js';
 import { textOf } from '../yaml/tree.js';
+import { applyOptions } from './apply-options.js';
 import type { PluginCall } from './call.js';
-import { applyOptions } from './edit.js';
 import type { Parameters } from './parameters.js';
 import type { KustomizeOptions } from './source/options.js';
 import { normalizeKubeVersion, substitutionVariables } from './variables.js';

@@ -1,5 +1,6 @@
 import { KustardError } from '../diagnostics/error.js';
 import type { Place } from '../diagnostics/place.js';
+import { didYouMean } from '../diagnostics/suggest.js';
 import type { ApplicationSource, EnvEntry } from './source/source.js';
 
 export type { EnvEntry };
@@ -48,6 +49,20 @@ function expand(text: string, valueFor: (name: string) => string | undefined): s
 /** For kustomize options, which read the build variables and the Application's own, and none of the sidecar's. */
 export function expandBuildVariables(text: string, env: Environment): string {
   return expand(text, (name) => (BUILD_VARIABLES.includes(name) || name.startsWith(USER_PREFIX) ? env.get(name) : ''));
+}
+
+/** The variables in a kustomize option that `expandBuildVariables` does not know, each with a hint. */
+export function unknownVariables(text: string, env: Environment): [name: string, hint: string | undefined][] {
+  const names = [...text.matchAll(REFERENCE)].map(([, braced, bare]) => braced ?? bare ?? '');
+  const known = [...BUILD_VARIABLES, ...[...env.keys()].filter((name) => name.startsWith(USER_PREFIX))];
+  return names
+    .filter((name) => /^[A-Za-z_]/.test(name) && !known.includes(name))
+    .map((name) => [name, env.has(USER_PREFIX + name) ? `Write $${USER_PREFIX}${name}.` : didYouMean(name, known)]);
+}
+
+/** For Argo CD's call about parameters, which lacks most build variables. */
+export function withStandIns(env: Environment): Environment {
+  return new Map([...BUILD_VARIABLES.map((name) => [name, 'unknown'] as const), ...env]);
 }
 
 /** A Kubernetes version as Argo CD passes it on: the numbers alone, so `v1.30.2-eks-1` is `1.30.2`. */

@@ -1,16 +1,11 @@
-/** The commands of plugin.yaml. On failure Argo CD shows all of stderr to a person, so only a success is logged. */
-
-import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, relative } from 'node:path';
+import { relative } from 'node:path';
 import type { Command } from 'commander';
 import type { PluginCall } from '../../argocd/call.js';
 import { appFields, createLog, warningFields } from '../../argocd/log.js';
-import { KustardError } from '../../diagnostics/error.js';
-import { NOWHERE } from '../../diagnostics/place.js';
 import type { BuildResult } from '../../engine/interfaces/request.js';
 import { diskTree } from '../../sources/trees/disk.js';
 import { readSettings, type Settings } from '../options/settings.js';
-import { pluginRoot } from '../session/root.js';
+import { pluginRoot, processVariables, refuseEnvFileOfRepository } from '../session/root.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
 
@@ -44,26 +39,18 @@ const COMMANDS: Readonly<Record<PluginCommand, Run>> = {
     if (matches(call, discovery === 'auto' ? 'requested' : discovery)) await print(`${call.path}\n`);
   },
 
-  async parameters(call) {
-    const { announce } = await import('../../argocd/announce.js');
-    await print(`${JSON.stringify(announce(call), null, 2)}\n`);
+  async parameters(call, settings) {
+    const { parametersTab } = await import('../../argocd/plugin.js');
+    await print(`${JSON.stringify(await withSources(call, settings, parametersTab), null, 2)}\n`);
   },
 };
 
 export async function runPluginCommand(name: PluginCommand, command: Command): Promise<void> {
   const folder = process.cwd();
-  const root = pluginRoot(folder, new Map(Object.entries(process.env as Record<string, string>)));
+  const root = pluginRoot(folder, processVariables());
   refuseEnvFileOfRepository(command.opts().envFile, root);
   const settings = await readSettings(command);
   await COMMANDS[name]({ ...settings, files: diskTree(root), path: relative(root, folder) || '.' }, settings);
-}
-
-/** A repository must not choose the operator's settings, and the working folder lies inside one. */
-function refuseEnvFileOfRepository(path: string | undefined, root: string): void {
-  if (path === undefined) return;
-  if (isAbsolute(path) && !(existsSync(path) && realpathSync(path).startsWith(`${root}/`))) return;
-  const hint = "Give the absolute path of a file in the sidecar's image or volumes.";
-  throw new KustardError(`--env-file ${path} would be read from the repository`, NOWHERE, hint);
 }
 
 async function withSources<T>(
@@ -71,9 +58,9 @@ async function withSources<T>(
   settings: Settings,
   work: (call: PluginCall) => Promise<T>,
 ): Promise<T> {
-  const { withHost, withSession } = await import('../session/host.js');
-  return withSession(settings, (session) =>
-    withHost({ ...session, plugin: { env: call.env } }, (host) => work({ ...call, host, signal: session.signal })),
+  const { withHost, withSignals } = await import('../session/host.js');
+  return withSignals(settings, (options) =>
+    withHost({ ...options, plugin: { env: call.env } }, (host) => work({ ...call, host, signal: options.signal })),
   );
 }
 

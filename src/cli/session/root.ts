@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
-import { basename, dirname, join, normalize } from 'node:path';
+import { basename, dirname, isAbsolute, join, normalize } from 'node:path';
 import type { Environment } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
+import { NOWHERE } from '../../diagnostics/place.js';
 
 const SERVER_FOLDER = '_cmp_server';
 
@@ -24,7 +25,7 @@ function ancestors(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestors(dirname(folder))];
 }
 
-function realPath(path: string): string {
+export function realPath(path: string): string {
   return existsSync(path) ? realpathSync(path) : path;
 }
 
@@ -47,4 +48,24 @@ function belowSharedFolders(upwards: readonly string[]): string {
   const shared = [homedir(), tmpdir()].map(realPath);
   const isShared = (folder: string): boolean => shared.includes(folder) || dirname(folder) === '/';
   return upwards.find((ancestor) => isShared(ancestor) || isShared(dirname(ancestor))) as string;
+}
+
+/**
+ * Whether kustard runs in kustomize's place, inside a repo-server. The launcher there sets the variable. Neither a
+ * repository nor an Application can set or unset it, and an `--env-file` does not count.
+ */
+export function isInPlace(): boolean {
+  return process.env.KUSTARD_IN_PLACE === 'true';
+}
+
+export function processVariables(): Environment {
+  return new Map(Object.entries(process.env as Record<string, string>));
+}
+
+/** A repository must not choose the operator's settings, and the working folder lies inside one. */
+export function refuseEnvFileOfRepository(path: string | undefined, root: string): void {
+  if (path === undefined) return;
+  if (isAbsolute(path) && !(existsSync(path) && realpathSync(path).startsWith(`${root}/`))) return;
+  const hint = "Give the absolute path of a file in the sidecar's image or volumes.";
+  throw new KustardError(`--env-file ${path} would be read from the repository`, NOWHERE, hint);
 }

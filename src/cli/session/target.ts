@@ -1,3 +1,5 @@
+import { relative } from 'node:path';
+import { refuseRewrittenNumbers } from '../../argocd/in-place.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
@@ -6,9 +8,10 @@ import { build } from '../../engine/build.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { looksRemote, type Remotes } from '../../engine/interfaces/host.js';
 import type { BuildRequest, BuildResult } from '../../engine/interfaces/request.js';
-import { wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
+import { diskTree, wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
 import type { Settings } from '../options/settings.js';
-import { withHost, withSession } from './host.js';
+import { withHost, withSignals } from './host.js';
+import { isInPlace, realPath } from './root.js';
 
 export interface Target {
   readonly files: FileTree;
@@ -35,10 +38,18 @@ export function requestOf({ env, operator, defaults, settings }: Settings): Omit
 }
 
 export function buildTarget(dir: string, settings: Settings, extra: Partial<BuildRequest>): Promise<BuildResult> {
-  return withSession(settings, (session) =>
-    withHost(session, async (host) => {
-      const { files, path } = await openTarget(dir, host.remotes);
-      return build({ ...requestOf(settings), ...extra, files, path, host, signal: session.signal });
+  const plugin = isInPlace() ? { env: settings.env } : undefined;
+  return withSignals(settings, (options) =>
+    withHost({ ...options, plugin }, async (host) => {
+      const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host.remotes);
+      return build({ ...requestOf(settings), ...extra, ...target, host, signal: options.signal });
     }),
   );
+}
+
+/** Argo CD runs kustomize in the checkout's root, beside which lie other teams' checkouts. */
+function inPlaceTarget(dir: string): Target & Pick<BuildRequest, 'edit'> {
+  const root = process.cwd();
+  if (root === '/') throw new KustardError("in kustomize's place, kustard builds only from a repository's root");
+  return { files: diskTree(root), path: relative(root, realPath(dir)) || '.', edit: refuseRewrittenNumbers };
 }

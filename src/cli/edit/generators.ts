@@ -1,0 +1,82 @@
+import { KustardError } from '../../diagnostics/error.js';
+import { withoutField } from '../../edit/rules/fields.js';
+import {
+  addToGenerator,
+  findGenerator,
+  type GeneratorName,
+  missingGenerator,
+  removeGenerator,
+  setInGenerator,
+} from '../../edit/rules/generators.js';
+import { listNode, type MapNode, mapNode } from '../../yaml/tree.js';
+import { commaItems, type Edit, type EditCall } from './call.js';
+import { existingPaths } from './paths.js';
+
+type Field = GeneratorName['field'];
+
+const BEHAVIORS = ['create', 'merge', 'replace'];
+
+export function addGenerator(field: Field): Edit {
+  return async (kustomization, call) => {
+    const { fromLiteral: literals = [], fromFile = [], fromEnvFile, behavior, disableNameSuffixHash } = call.flags;
+    const files = fromFile.flatMap((list) => list.split(',')).flatMap((entry) => fileEntries(entry, call));
+    if (!fromEnvFile === (literals.length + files.length === 0)) {
+      throw new KustardError('give either --from-env-file, or --from-literal and --from-file');
+    }
+    if (behavior && !BEHAVIORS.includes(behavior))
+      throw new KustardError('--behavior must be create, merge or replace');
+    const wanted = { field, name: call.args[0] ?? '', namespace: call.flags.namespace };
+    const type = field === 'secretGenerator' ? (call.flags.type ?? 'Opaque') : undefined;
+    const envs = fromEnvFile ? [fromEnvFile] : [];
+    const edited = addToGenerator(kustomization, wanted, {
+      literals,
+      files,
+      envs,
+      behavior,
+      type,
+      disableNameSuffixHash,
+    });
+    await tryGenerator(field, findGenerator(edited, wanted) as MapNode, call);
+    return edited;
+  };
+}
+
+function fileEntries(entry: string, call: EditCall): string[] {
+  const equals = entry.indexOf('=');
+  const paths = existingPaths([entry.slice(equals + 1)], call);
+  if (equals < 1) return paths;
+  if (paths.length !== 1) throw new KustardError(`${entry} must name one file, and names ${paths.length}`);
+  return [`${entry.slice(0, equals)}=${paths[0]}`];
+}
+
+/** Builds the entry alone, which finds a repeated key or a missing file. */
+async function tryGenerator(field: Field, entry: MapNode, { files, path }: EditCall): Promise<void> {
+  const { build } = await import('../../engine/build.js');
+  const edit = (): MapNode => mapNode([[field, listNode([withoutField(entry, 'behavior')])]]);
+  await build({
+    files,
+    path,
+    edit,
+    settings: { compat: true },
+    operator: { 'load-restrictor': 'LoadRestrictionsNone' },
+  });
+}
+
+export function setGenerator(field: Field): Edit {
+  return (kustomization, { args, flags: { fromLiteral = [], namespace, newNamespace } }) => {
+    if (fromLiteral.length === 0 && !newNamespace) throw new KustardError('give --from-literal or --new-namespace');
+    return setInGenerator(kustomization, { field, name: args[0] ?? '', namespace }, fromLiteral, newNamespace);
+  };
+}
+
+/** As in kustomize, it is enough that one of the names is there. */
+export function removeGenerators(field: Field): Edit {
+  return (kustomization, call) => {
+    const named = commaItems(call).map((name) => ({ field, name, namespace: call.flags.namespace }));
+    const absent = named.filter((wanted) => !findGenerator(kustomization, wanted));
+    const errors = absent.map((wanted) => missingGenerator(kustomization, wanted));
+    if (absent.length === named.length) throw errors[0];
+    for (const { reason } of errors) call.notice(reason);
+    return named.reduce(removeGenerator, kustomization);
+  };
+}
