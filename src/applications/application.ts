@@ -35,10 +35,20 @@ export interface Skipped {
 /** The input may well be right, but what it needs is not at hand. */
 export class OutOfReach extends KustardError {}
 
+/** What the engine, git and helm say when it is this machine or this command's flags that lack something. */
+const LACKS = [
+  /remote sources are off|is not among the allowed remotes|Helm, which is not enabled|is not on PATH|is Jsonnet/,
+  /not resolve (host|proxy)|no such host|server misbehaving|network is unreachable|ENOTFOUND|EAI_AGAIN|ENETUNREACH/i,
+];
+
+export function isOutOfReach(error: KustardError): boolean {
+  return error instanceof OutOfReach || LACKS.some((pattern) => pattern.test(error.reason));
+}
+
 /** The entry for a refusal. Any other error is kustard's own, and goes on. */
 export function skippedFor(subject: string, error: unknown): Skipped {
   if (!(error instanceof KustardError)) throw error;
-  return { subject, error, broken: !(error instanceof OutOfReach) };
+  return { subject, error, broken: !isOutOfReach(error) };
 }
 
 export function argoKind(doc: Node): 'Application' | 'ApplicationSet' | undefined {

@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
 import { substitutionVariables } from '../argocd/variables.js';
-import { type KustardError, unlessRefused } from '../diagnostics/error.js';
+import { unlessRefused } from '../diagnostics/error.js';
+import type { Place } from '../diagnostics/place.js';
 import { build } from '../engine/build.js';
+import type { FileTree } from '../engine/interfaces/files.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
 import { createHost } from '../sources/host.js';
@@ -32,17 +34,20 @@ export async function definitionsAt(path: string, options: WorkspaceOptions): Pr
     return isKustomization ? definitionsAt(posix.dirname(top.path), options) : inFile(top.path, options, true);
   }
   const isKustomization = (folder: string): boolean => kustomizationFiles(files, folder).length > 0;
-  const isChart = (folder: string): boolean => files.find(posix.join(folder, 'Chart.yaml')).kind === 'file';
-  const isPlain = (folder: string): boolean => !isKustomization(folder) && !isChart(folder);
-  const enters = (folder: string): boolean => posix.basename(folder) !== 'node_modules' && isPlain(folder);
-  const below = isPlain(top.path) ? [...walk(files, top.path, enters)].filter(({ isLink }) => !isLink) : [top];
+  const isChart = (folder: string): boolean =>
+    !isKustomization(folder) && files.find(posix.join(folder, 'Chart.yaml')).kind === 'file';
+  if (isKustomization(top.path)) return inKustomization(top.path, options);
+  if (isChart(top.path)) return inChart(top.path, options);
+  const enters = (folder: string): boolean =>
+    posix.basename(folder) !== 'node_modules' && !isKustomization(folder) && !isChart(folder);
+  const below = [...walk(files, top.path, enters)].filter(({ isLink }) => !isLink);
   const folders = below.flatMap((entry) => (entry.kind === 'folder' ? entry.path : []));
   const found = [
     ...below.flatMap((entry) =>
       entry.kind === 'file' && MANIFEST.test(entry.path) ? inFile(entry.path, options) : [],
     ),
     ...(await inKustomizations(folders.filter(isKustomization), options)),
-    ...folders.filter((folder) => isChart(folder) && !isKustomization(folder)).map((chart) => inChart(chart, options)),
+    ...folders.filter(isChart).map((chart) => inChart(chart, options)),
   ];
   return { docs: found.flatMap(({ docs }) => docs), skipped: found.flatMap(({ skipped }) => skipped) };
 }
@@ -63,58 +68,59 @@ function inFile(path: string, { files, operator }: WorkspaceOptions, isNamed = f
 
 /** A base that another of these includes is incomplete on its own, and a Component always is. */
 async function inKustomizations(folders: readonly string[], options: WorkspaceOptions): Promise<Definitions[]> {
-  const { files, env, hostOptions } = options;
-  const kindOf = (folder: string): string =>
-    textOf(
-      field(
-        unlessRefused(() => readKustomizationFile(files, folder)),
-        'kind',
-      ),
-    );
+  const { files } = options;
   const built = new Map<string, Definitions>();
   const included = new Set<string>();
   const isIncluded = (folder: string): boolean =>
     kustomizationFiles(files, folder).some(({ path }) => included.has(path));
-  for (const path of folders) {
-    if (kindOf(path) === 'Component' || isIncluded(path)) continue;
-    hostOptions?.onProgress?.(`Building ${files.show(path)}`);
+  for (const folder of folders) {
+    const kustomization = unlessRefused(() => readKustomizationFile(files, folder));
+    if (textOf(field(kustomization, 'kind')) === 'Component' || isIncluded(folder)) continue;
     const inputs = new Inputs(files);
-    const host = hostOptions && createHost(hostOptions);
-    try {
-      const { objects } = await build({
-        ...options,
-        files: inputs.tree,
-        path,
-        host,
-        variables: substitutionVariables(env),
-      });
-      built.set(path, { docs: definitionsAmong(objects.map(({ doc }) => doc)), skipped: [] });
-    } catch (error) {
-      built.set(path, { docs: [], skipped: [skippedFor(files.show(path), error)] });
-    } finally {
-      await host?.close();
-    }
-    for (const file of inputs.files()) if (posix.dirname(file) !== path) included.add(file);
+    const { docs, skipped } = await inKustomization(folder, { ...options, files: inputs.tree });
+    // Most kustomizations are apps, and the failure of one that shows no sign of Applications is not the search's.
+    const matters =
+      skipped.length > 0 && definitionIn([...inputs.files(), ...filesBelow(folder, files)], options) !== undefined;
+    built.set(folder, { docs, skipped: skipped.map((one) => ({ ...one, broken: one.broken && matters })) });
+    for (const file of inputs.files()) if (posix.dirname(file) !== folder) included.add(file);
   }
-  // Kustomizations that include each other have failed, and that must still be told.
-  const isCircle = ({ skipped }: Definitions): boolean =>
-    skipped.some(({ error }) => /cycle|includes itself/.test(error.reason));
-  return [...built].flatMap(([path, found]) => (isIncluded(path) && !isCircle(found) ? [] : found));
+  return [...built].flatMap(([folder, found]) => (isIncluded(folder) ? [] : found));
+}
+
+async function inKustomization(path: string, options: WorkspaceOptions): Promise<Definitions> {
+  const { files, env, hostOptions } = options;
+  hostOptions?.onProgress?.(`Building ${files.show(path)}`);
+  const host = hostOptions && createHost(hostOptions);
+  try {
+    const { objects } = await build({ ...options, path, host, variables: substitutionVariables(env) });
+    return { docs: definitionsAmong(objects.map(({ doc }) => doc)), skipped: [] };
+  } catch (error) {
+    return { docs: [], skipped: [skippedFor(files.show(path), error)] };
+  } finally {
+    await host?.close();
+  }
 }
 
 /** A chart gives Applications only with the values that some Application gives it. */
-function inChart(chart: string, { files, operator }: WorkspaceOptions): Definitions {
-  for (const { path, kind } of walk(files, chart, () => true)) {
-    const source = kind === 'file' && MANIFEST.test(path) && unlessRefused(() => readText(files, path, operator));
-    const offset = source && path.includes('templates/') ? source.text.search(/^kind: *["']?Application(Set)?\b/m) : -1;
-    if (!source || offset < 0) continue;
-    const reason = 'this Helm chart defines Applications, which depend on its values';
-    const error: KustardError = new OutOfReach(
-      reason,
-      { source, offset },
-      'Name the Application that renders the chart.',
-    );
-    return { docs: [], skipped: [skippedFor(files.show(chart), error)] };
+function inChart(chart: string, options: WorkspaceOptions): Definitions {
+  const templates = filesBelow(chart, options.files).filter((path) => path.includes('templates/'));
+  const place = definitionIn(templates, options);
+  if (!place) return NONE;
+  const reason = 'this Helm chart defines Applications, which depend on its values';
+  const error = new OutOfReach(reason, place, 'Name the Application that renders the chart.');
+  return { docs: [], skipped: [skippedFor(options.files.show(chart), error)] };
+}
+
+function filesBelow(folder: string, files: FileTree): string[] {
+  return [...walk(files, folder, () => true)].flatMap(({ path, kind }) => (kind === 'file' ? path : []));
+}
+
+/** Where the text of some manifest first looks like an Application or a set. */
+function definitionIn(paths: readonly string[], { files, operator }: WorkspaceOptions): Place | undefined {
+  for (const path of paths.filter((name) => MANIFEST.test(name))) {
+    const source = unlessRefused(() => readText(files, path, operator));
+    const offset = source?.text.search(DEFINES) ?? -1;
+    if (offset >= 0) return { source, offset };
   }
-  return NONE;
+  return undefined;
 }

@@ -11,7 +11,7 @@ import { tidyPath } from '../../engine/interfaces/paths.js';
 import { Folder } from '../../engine/load/folder.js';
 import type { AppSettings } from '../../settings/table.js';
 import type { MapNode } from '../../yaml/tree.js';
-import { type Application, OutOfReach, specText } from '../application.js';
+import { type Application, isOutOfReach, OutOfReach, specText } from '../application.js';
 import type { SourceInputs } from '../inputs/generate-paths.js';
 import { Inputs } from '../inputs/inputs.js';
 import { type OpenRepository, openRepository, type Repository } from '../repositories/repositories.js';
@@ -39,9 +39,6 @@ export type Rendered = {
 
 /** What a sidecar's or a person's own variables must not stand in for. */
 const FROM_APPLICATION = /^ARGOCD_(APP|ENV)_/;
-/** What git, helm and kustard itself say when the fault is the machine's, not the repository's. */
-const OFFLINE =
-  /remote sources are off|is not on PATH|is Jsonnet|not resolve (host|proxy)|no such host|server misbehaving|network is unreachable|ENOTFOUND|EAI_AGAIN|ENETUNREACH/i;
 
 /** An Application's objects, as Argo CD renders them before it adds its tracking marks. */
 export async function renderApplication(app: Application, request: RenderRequest): Promise<Rendered> {
@@ -51,7 +48,7 @@ export async function renderApplication(app: Application, request: RenderRequest
     return { status: 'rendered', inputs, sources, ...(await render.output()) };
   } catch (error) {
     if (!(error instanceof KustardError)) throw error;
-    const status = error instanceof OutOfReach || OFFLINE.test(error.reason) ? 'skipped' : 'failed';
+    const status = isOutOfReach(error) ? 'skipped' : 'failed';
     return { status, inputs, sources, error: error.place.source ? error : error.retold({ place: app.place }) };
   }
 }

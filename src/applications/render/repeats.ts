@@ -21,5 +21,9 @@ export function withoutRepeats(outputs: readonly Output[], destination: string):
     if (earlier) repeats.push({ code: 'skipped', message, place: earlier.doc });
     last.set(key, object);
   }
-  return { objects: [...last.values()], warnings: [...outputs.flatMap(({ warnings }) => warnings), ...repeats] };
+  return {
+    objects: [...last.values()],
+    warnings: [...outputs.flatMap(({ warnings }) => warnings), ...repeats],
+    removed: outputs.flatMap(({ removed = [] }) => removed),
+  };
 }

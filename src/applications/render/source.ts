@@ -11,4 +11,4 @@ export interface SourceCall extends PluginCall {
   readonly referenced: (ref: string) => Promise<FileTree | undefined>;
 }
 
-export type Output = Pick<BuildResult, 'objects' | 'warnings'>;
+export type Output = Pick<BuildResult, 'objects' | 'warnings' | 'removed'>;

@@ -4,7 +4,7 @@ import { metadataText, setAt } from '../../resource/metadata.js';
 import { itemsOf, listNode, type MapNode, mapNode, nodeAt, stringNode } from '../../yaml/tree.js';
 import { OutOfReach } from '../application.js';
 import type { WorkspaceOptions } from '../workspace.js';
-import { generate, kindsOf } from './generators/generate.js';
+import { generate, kindsOf, namesNoGenerator } from './generators/generate.js';
 import { asApplication } from './shape.js';
 import { type Parameters, Substitution } from './substitution.js';
 import { withDefaults, withPatch } from './template.js';
@@ -27,7 +27,7 @@ export async function expandSet(set: MapNode, workspace: WorkspaceOptions): Prom
   if (!shared) throw new KustardError('the ApplicationSet has no spec.template', set);
   const substitution = new Substitution(spec);
   const docs: MapNode[] = [];
-  const problems = new Map<string, KustardError>();
+  const problems = new Map<unknown, KustardError>();
   const note = (error: unknown): [] => {
     if (!(error instanceof OutOfReach)) throw error;
     problems.set(error.message, error);
@@ -35,7 +35,10 @@ export async function expandSet(set: MapNode, workspace: WorkspaceOptions): Prom
   };
 
   for (const entry of itemsAt(spec, 'generators').map((item) => asMap(item, 'a generator'))) {
-    for (const kind of kindsOf(entry)) {
+    const kinds = kindsOf(entry);
+    // Argo CD passes over such an entry, and goes on with the others.
+    if (kinds.length === 0) problems.set(entry, namesNoGenerator(entry));
+    for (const kind of kinds) {
       const own = mapAt(mapAt(entry, kind), 'template') ?? mapNode();
       const template = withDefaults(asApplication(own), asApplication(shared));
       for (const parameters of await generate(entry, kind, { workspace, substitution }).catch(note)) {

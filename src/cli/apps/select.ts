@@ -1,9 +1,3 @@
-import {
-  chooseApplications,
-  type FoundApplications,
-  findApplications,
-  requireApplications,
-} from '../../applications/find.js';
 import { openWorkspace } from '../../applications/open.js';
 import type { Workspace, WorkspaceOptions } from '../../applications/workspace.js';
 import { KustardError } from '../../diagnostics/error.js';
@@ -11,6 +5,8 @@ import { showUrl } from '../../diagnostics/show-url.js';
 import type { Settings } from '../options/settings.js';
 import type { InterruptibleOptions } from '../session/host.js';
 import type { ApplicationFlags } from './flags.js';
+
+export { selectApplications } from '../../applications/select.js';
 
 /** `work` gets the paths of `--apps` as the workspace's files spell them, and the folder on disk that is their root. */
 export async function withWorkspace<T>(
@@ -39,26 +35,6 @@ export async function withWorkspace<T>(
   } finally {
     await opened.close();
   }
-}
-
-/** The Applications that the flags choose. A name that chooses none is an error. */
-export async function selectApplications(
-  workspace: Workspace,
-  paths: readonly string[],
-  { app: names = [], children }: ApplicationFlags,
-): Promise<FoundApplications> {
-  const { files } = workspace;
-  const missing = paths.find((path) => !('path' in files.find(path)));
-  if (missing) throw new KustardError(`${files.show(missing)} does not exist`);
-  // Following apps of apps renders them all, which is needless when the wanted ones are at the top.
-  const areExact = names.length > 0 && !names.some((name) => /[*?[]/.test(name));
-  let found = await findApplications(workspace, paths, { children: children !== false && !areExact });
-  const lacks = (name: string): boolean => chooseApplications(found.applications, [name]).length === 0;
-  if (areExact && children !== false && names.some(lacks)) found = await findApplications(workspace, paths);
-  const broken = found.skipped.find(({ broken }) => broken);
-  if (broken && (found.applications.length === 0 || names.some(lacks))) throw broken.error;
-  requireApplications(found, names);
-  return { applications: chooseApplications(found.applications, names), skipped: areExact ? [] : found.skipped };
 }
 
 export function readRepoFlag(text: string): [url: string, dir: string] {

@@ -17,7 +17,7 @@ export function showTable(applications: readonly Application[]): string {
     );
     const cells = [
       app.id,
-      destination.name || destination.server,
+      destination.name || destination.server.replace(/^https:\/\/kubernetes\.default\.svc$/, 'in-cluster'),
       destination.namespace,
       from.join(','),
       showPlace(app.place),

@@ -28,11 +28,15 @@ const MOST_PARAMETER_SETS = 50_000;
 
 /** The generators that an entry of `generators` names. There is one, as a rule. */
 export function kindsOf(entry: MapNode): string[] {
-  const kinds = KINDS.filter((kind) => mapAt(entry, kind));
-  if (kinds.length > 0) return kinds;
-  const [written = ''] = entry.keys.filter((key) => key !== 'selector');
+  return KINDS.filter((kind) => mapAt(entry, kind));
+}
+
+/** An empty entry is left for some operator to fill in. Any other is a slip. */
+export function namesNoGenerator(entry: MapNode): KustardError {
+  const [written] = entry.keys.filter((key) => key !== 'selector');
+  if (written === undefined) return new OutOfReach('this generator is empty', entry);
   const hint = KINDS.includes(written) ? `Write ${written}: {}` : didYouMean(written, KINDS);
-  throw new KustardError('this entry names no generator', entry, hint);
+  return new KustardError(`${written} names no generator`, entry, hint);
 }
 
 /** What one generator gives and the entry's selector keeps. The second of a matrix may use what the first has `given`. */
@@ -64,7 +68,8 @@ function filledIn(options: MapNode, given: Parameters, substitution: Substitutio
 
 function nested(child: Node, context: SetContext, depth: number, given?: Parameters): Promise<Parameters[]> {
   const entry = asMap(child, 'a generator');
-  const [kind = '', second] = kindsOf(entry);
+  const [kind, second] = kindsOf(entry);
+  if (!kind) throw namesNoGenerator(entry);
   if (second)
     throw new KustardError(`this entry has both ${kind} and ${second}`, entry, 'Give each an entry of its own.');
   if (depth > 0 && (kind === 'matrix' || kind === 'merge'))
