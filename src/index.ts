@@ -4,7 +4,14 @@ import { locate } from './diagnostics/place.js';
 import type { Warning as EngineWarning } from './diagnostics/warning.js';
 import { build as buildTrees } from './engine/build.js';
 import type { FileTree } from './engine/interfaces/files.js';
-import { type AppSettings, type OperatorSettings, operatorSettings } from './settings/table.js';
+import { settingFaults } from './settings/review.js';
+import {
+  APP_SETTINGS,
+  type AppSettings,
+  OPERATOR_SETTINGS,
+  type OperatorSettings,
+  operatorSettings,
+} from './settings/table.js';
 import { createHost } from './sources/host.js';
 import { toValue } from './yaml/json.js';
 import { writeDocuments } from './yaml/write.js';
@@ -43,6 +50,8 @@ export interface Warning {
   readonly message: string;
   readonly file?: string;
   readonly line?: number;
+  /** The repair that would mend it. */
+  readonly repair?: string;
 }
 
 export interface BuildResult {
@@ -57,6 +66,7 @@ export interface BuildResult {
 export async function build(options: BuildOptions): Promise<BuildResult> {
   const { files, path = '.', settings, env, signal } = options;
   const operator = operatorSettings(options.operator);
+  const faults = [...settingFaults(settings, APP_SETTINGS), ...settingFaults(options.operator, OPERATOR_SETTINGS)];
   const variables = new Map(Object.entries(options.variables ?? {}));
   const host = env && createHost({ operator, processEnv: env, signal });
   try {
@@ -65,7 +75,15 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
     return {
       objects: docs.map(toValue) as KubernetesObject[],
       yaml: writeDocuments(docs),
-      warnings: warnings.map(({ code, message, place }) => ({ code, message, ...locate(place) })),
+      warnings: [
+        ...faults.map((message) => ({ code: 'skipped' as const, message })),
+        ...warnings.map(({ code, message, place, repair }) => ({
+          code,
+          message,
+          ...locate(place),
+          ...(repair && { repair }),
+        })),
+      ],
     };
   } finally {
     await host?.close();

@@ -22,7 +22,7 @@ export async function build(request: BuildRequest): Promise<BuildResult> {
   refuseMismatches(scope.build, set);
   addHashes(scope.build, set);
   followReferences(scope.build, set, config);
-  resolveAllLinks(scope.build, set);
+  resolveAllLinks(scope.build, set, config);
   resolveVars(scope.build, set, vars, config);
   restoreClusterWide(scope.build, set);
   const objects = outputObjects(scope, set);

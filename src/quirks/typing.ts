@@ -101,12 +101,6 @@ export function copiedOver(
   return { copy: value.with({ type, style, typing: old?.typing ?? 'loose' }), fits: found !== undefined };
 }
 
-/** A value as YAML spells it for kustomize, which is what its list filters see. */
-export function spelling(scalar: Scalar, text: string): string {
-  if (scalar.typing !== 'quoted') return text;
-  return scalar.style === 'single' ? `'${text}'` : `"${text}"`;
-}
-
 /** A value with the quotes that kustomize gives it, not those that it keeps for looks. */
 export function withTrueQuotes(scalar: Scalar): Scalar {
   const isQuoted = scalar.typing === 'quoted';

@@ -29,7 +29,14 @@ export interface WriteContext {
 export type TextChange = (current: Scalar | undefined) => Scalar | string | undefined;
 
 /** The steps that bring values from elsewhere, which may not suit the fields in which they land. */
-const COPYING_STEPS: ReadonlySet<Cause['step']> = new Set(['patch', 'replacement', 'vars', 'function', 'value']);
+const COPYING_STEPS: ReadonlySet<Cause['step']> = new Set([
+  'patch',
+  'replacement',
+  'vars',
+  'replicas',
+  'function',
+  'value',
+]);
 
 /**
  * One step's change to one object, and the only way to make one. It looks after shared labels, types, tracked names,
@@ -62,10 +69,15 @@ export class Draft {
   }
 
   /** Adds labels or annotations, as `Scope.newPairs` gives them, to the map at each field that the specs name. */
-  addPairs(specs: readonly FieldSpec[], pairs: MapNode, field: PairsField): void {
+  addPairs(
+    specs: readonly FieldSpec[],
+    pairs: MapNode,
+    field: PairsField,
+    accepts?: (spec: FieldSpec, old: Node | undefined) => boolean,
+  ): void {
     const size = this.context.weigh(pairs, this.cause.place);
-    this.doc = editFields(this.doc, this.resource.id, specs, true, (node) => {
-      if (node && isNull(node)) return node;
+    this.doc = editFields(this.doc, this.resource.id, specs, true, (node, spec) => {
+      if (isNull(node) || accepts?.(spec, node) === false) return node;
       this.context.charge(size, this.cause.place);
       if (!node) return pairs;
       if (node.kind !== 'map') throw new KustardError(`${field} cannot be added here, where no map stands`, node);
@@ -161,7 +173,7 @@ export class Draft {
     if (scalar.links && isIdentityField(path)) return this.context.fieldTypes.succeed(scalar, withoutLinks(scalar));
     this.#holdsLinks ||= scalar.links !== undefined;
     if (!isRepaired(this.settings, 'field-types')) return scalar;
-    return this.context.fieldTypes.suit(scalar, path, this);
+    return this.context.fieldTypes.suit(scalar, path, this.resource, this.cause);
   }
 
   #single(node: Node | undefined): Scalar | undefined {

@@ -1,6 +1,8 @@
 import type { KustardError } from '../diagnostics/error.js';
 import { looksLikeTextField } from '../kubernetes/conventions.js';
-import { canonicalText } from '../yaml/scalars.js';
+import { typeOfField } from '../kubernetes/field-type.js';
+import { isWrittenNull } from '../quirks/typing.js';
+import { canonicalText, resolvePlain } from '../yaml/scalars.js';
 import type { Scalar } from '../yaml/tree.js';
 import type { NodePath } from '../yaml/walk.js';
 import type { Cause } from './history.js';
@@ -46,8 +48,22 @@ export class FieldTypes {
     return this.#mismatches.get(value)?.field ?? value;
   }
 
-  /** A value that a step wrote, with the type that its field takes. */
-  suit(value: Scalar, path: NodePath, _write: { readonly resource: Resource; readonly cause: Cause }): Scalar {
-    return this.wereStrings.delete(value) && looksLikeTextField(path) ? value.with({ type: 'string' }) : value;
+  /** A value that a step wrote, with the type that its field takes. A value that its author typed is left to `check`. */
+  suit(value: Scalar, path: NodePath, { id, isLocal }: Resource, { step }: Cause): Scalar {
+    const wasString = this.wereStrings.delete(value);
+    const mismatch = this.#mismatches.get(value);
+    const looks = value.type === 'string' && !value.links ? resolvePlain(value.text) : value.type;
+    const isTypedByKustomize = step !== 'patch' || (value.typing === 'quoted' && value.style === 'plain');
+    // The schemas take a moment to load, and most values are plain text.
+    if (step === 'function' || !isTypedByKustomize || (looks === 'string' && !mismatch)) return value;
+    const takes = isLocal ? undefined : typeOfField(id, path);
+    if (!takes) return wasString && looksLikeTextField(path) ? value.with({ type: 'string' }) : value;
+    if (mismatch?.field.type === 'null' || isWrittenNull(value)) return value;
+    if (takes === 'text' || takes === 'quantity' || (takes === 'either' && looks === 'string')) {
+      if (takes !== 'quantity' || /^[-+.\d]/.test(value.text)) this.#mismatches.delete(value);
+      return takes === 'text' && value.type !== 'string' ? value.with({ type: 'string' }) : value;
+    }
+    const fits = takes === 'boolean' ? looks === 'bool' : looks === 'int' || (takes === 'number' && looks === 'float');
+    return fits && value.type === 'string' ? value.with({ type: looks, style: 'plain', typing: 'typed' }) : value;
   }
 }

@@ -30,8 +30,8 @@ export function ownCopies(copies: readonly Resource[], layer: Layer): readonly R
   return nearest ? copies.filter(nearest) : copies;
 }
 
-/** The copies that a patch or a merge is for: the real object, if there is one, since only that is printed. */
-export function copiesToChange(copies: readonly Resource[], layer: Layer): readonly Resource[] {
+/** The copies that a patch, a merge or a source means: the real object, if there is one, since only that is printed. */
+export function meantCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
   const real = copies.filter((copy) => !copy.isLocal);
   return real.length > 0 ? real : ownCopies(copies, layer);
 }

@@ -35,9 +35,8 @@ export const REPAIRS = {
   'foreign-selectors': {
     on: 'when named',
     fault:
-      'Labels are also written into selectors that point at other pods, and give a selector to a Service without one.',
-    effect:
-      'A selector that points at pods outside the kustomization stays as it is, and so does a Service without one.',
+      'Labels also go into selectors that point at other pods, and give a selector to a Service with its own Endpoints.',
+    effect: 'A selector that fits no pod of the kustomization stays as it is, and such a Service gets none.',
   },
   'reference-kinds': {
     on: 'when named',

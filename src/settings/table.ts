@@ -293,7 +293,12 @@ export function defaultsOf<T extends Table>(table: T): ValuesOf<T> {
 /** The defaults, with those that are given in their place. */
 export function operatorSettings(given: Partial<OperatorSettings> = {}): OperatorSettings {
   const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
-  return { ...defaultsOf(OPERATOR_SETTINGS), ...Object.fromEntries(chosen) };
+  // In kustomize, plugins bring Helm with them.
+  return {
+    ...defaultsOf(OPERATOR_SETTINGS),
+    'enable-helm': given['enable-alpha-plugins'] ?? false,
+    ...Object.fromEntries(chosen),
+  };
 }
 
 export function variableName(setting: string): string {

@@ -106,3 +106,7 @@ export function jsonLiteral(scalar: Scalar): string {
 function isFiniteNumber(text: string): boolean {
   return FLOAT.test(text) && Number.isFinite(Number(text));
 }
+
+export function isNumber({ type }: Scalar): boolean {
+  return type === 'int' || type === 'float';
+}

@@ -131,6 +131,16 @@ export class MapNode implements Place {
     return index < 0 ? this : this.withEntries(this.keys.toSpliced(index, 1), this.values.toSpliced(index, 1));
   }
 
+  /** Returns this very map when all entries stay. */
+  filter(stays: (value: Node, key: string) => boolean): MapNode {
+    const kept = this.entries().filter(([key, value]) => stays(value, key));
+    if (kept.length === this.keys.length) return this;
+    return this.withEntries(
+      kept.map(([key]) => key),
+      kept.map(([, value]) => value),
+    );
+  }
+
   /** Returns this very map when no value changes. */
   map(change: (value: Node, key: string) => Node): MapNode {
     const values = mapShared(this.values, change, this.keys);

@@ -6,9 +6,9 @@ import { parseSetting } from '../../settings/parse.js';
 import {
   APP_SETTINGS,
   type AppSettings,
-  defaultsOf,
   OPERATOR_SETTINGS,
   type OperatorSettings,
+  operatorSettings,
   type SettingDefinition,
   variableName,
 } from '../../settings/table.js';
@@ -40,8 +40,7 @@ export async function readSettings(command: Command): Promise<Settings> {
   };
   return {
     env,
-    // In kustomize, plugins bring Helm with them.
-    operator: { ...defaultsOf(OPERATOR_SETTINGS), 'enable-helm': given['enable-alpha-plugins'] ?? false, ...given },
+    operator: operatorSettings(given),
     defaults: fromVariables(APP_SETTINGS, env),
     settings: fromFlags(APP_SETTINGS, command),
     notices: misspeltVariables(env),

@@ -5,13 +5,14 @@ import type { Resource } from '../../resource/resource.js';
 import { ResourceSet } from '../../resource/resource-set.js';
 import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
 import { declareVars, mergeVars, type Vars } from '../finish/vars.js';
-import { absorb } from '../generators/absorb.js';
+import { type Absorption, absorb, absorbLate, nothingToMerge } from '../generators/absorb.js';
 import { blame } from '../load/context.js';
 import { objectsIn } from '../load/objects.js';
 import { type OpenFile, readInline } from '../load/read-file.js';
 import { pluginGenerator, pluginTransformer, pluginValidator } from '../plugins/configure.js';
 import { adoptBuildAnnotations } from '../scope/build-annotations.js';
 import { loadSchema, withOwnConfig } from '../scope/configurations.js';
+import { fillPluginConfiguration, isInline } from '../scope/fill-configuration.js';
 import type { Scope } from '../scope/scope.js';
 import type { Step, Transform } from '../scope/step.js';
 import { optsOut, substitute } from '../scope/substitute.js';
@@ -46,11 +47,17 @@ export async function accumulate(
   into.config = await withOwnConfig(scope, into.config);
 
   const pluginGenerators = (await configurations(scope, 'generators')).map((config) => pluginGenerator(scope, config));
+  let waiting: Absorption[] = [];
   for (const { run, place, origins } of [...generatorSteps(scope), ...pluginGenerators]) {
     await attempt(scope, place, async () => {
-      for (const generated of await run(into.set)) absorb(scope, into.set, generated, place, origins[0]);
+      for (const generated of await run(into.set)) {
+        const absorption = { generated, place, origin: origins[0] };
+        if (!absorb(scope, into.set, absorption)) waiting.push(absorption);
+      }
     });
   }
+  // What a generator merges into may come from a later one, such as a chart, or from a component.
+  waiting = waiting.filter((absorption) => !absorbLate(scope, into.set, absorption));
 
   for (const { entry, target } of components) {
     await attempt(scope, entry, async () => {
@@ -59,6 +66,8 @@ export async function accumulate(
       into.config = mergeConfigs(EMPTY_CONFIG, into.config, entry);
     });
   }
+  for (const absorption of waiting)
+    if (!absorbLate(scope, into.set, absorption)) throw nothingToMerge(scope, into.set, absorption);
 
   const pluginTransformers = (await configurations(scope, 'transformers')).map((config) =>
     pluginTransformer(scope, config),
@@ -124,17 +133,17 @@ function addObjects(
   { set }: Accumulation,
   contents: Contents,
 ): void {
-  const filled = (doc: MapNode): MapNode => {
+  const filled = ({ doc, id }: Resource): MapNode => {
     if (!scope.settings.substitute || optsOut(doc)) return doc;
-    return contents === 'objects' ? substitute(scope.build, doc) : (scope.fillConfiguration(doc) as MapNode);
+    return contents === 'objects' ? substitute(scope.build, doc, id) : fillPluginConfiguration(scope.build, doc);
   };
   for (const doc of objectsIn(documents, scope.settings)) {
     const resource = scope.newResource(doc, { step: 'resource', place: entry });
     if (scope.origin) resource.note({ origin: scope.originOf(path) });
     adoptBuildAnnotations(resource);
-    const next = filled(doc);
+    const next = filled(resource);
     // Variables may give the object its name, so it joins the set only when they are filled.
-    if (next !== doc) resource.revise(next, { step: 'substitute', place: doc });
+    if (next !== resource.doc) resource.revise(next, { step: 'substitute', place: doc });
     set.add(resource);
   }
 }
@@ -144,8 +153,8 @@ async function configurations(scope: Scope, field: 'generators' | 'transformers'
   const entries = scope.fields.scalars(field);
   if (entries.length === 0) return [];
   const into = emptyAccumulation();
-  const isInline = ({ text }: Scalar): boolean => /^\s*(\{|$)|\n/.test(text);
-  for (const entry of entries.filter(isInline)) {
+  const isPath = (entry: Scalar): boolean => entry.text.trim() !== '' && !isInline(entry);
+  for (const entry of entries.filter((one) => !isPath(one))) {
     addObjects(
       scope,
       readInline(scope.build, entry, 'objects'),
@@ -155,7 +164,6 @@ async function configurations(scope: Scope, field: 'generators' | 'transformers'
       'configurations',
     );
   }
-  const paths = entries.filter((entry) => !isInline(entry));
-  await addResources(scope, include(scope, paths, 'resources'), into, 'configurations');
+  await addResources(scope, include(scope, entries.filter(isPath), 'resources'), into, 'configurations');
   return [...into.set];
 }

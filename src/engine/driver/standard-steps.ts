@@ -9,7 +9,7 @@ import type { Generate, Step, Transform } from '../scope/step.js';
 import { IMAGE_FIELDS, setImages } from '../transformers/images.js';
 import { setNamespace } from '../transformers/namespace.js';
 import { addPairs, LABEL_FIELDS, labelSpecs } from '../transformers/pairs.js';
-import { jsonPatchEntry, mergePatchEntries, PATCH_FIELDS, patchEntry } from '../transformers/patches.js';
+import { jsonPatchEntry, mergePatchEntries, PATCH_FIELDS, patchEntry } from '../transformers/patches/entries.js';
 import { addAffix } from '../transformers/rename.js';
 import { replacementEntries } from '../transformers/replacements/apply.js';
 import { REPLICA_FIELDS, setReplicas } from '../transformers/replicas.js';

@@ -52,7 +52,7 @@ function addHash(build: BuildContext, set: ResourceSet, resource: Resource): voi
 export function addHashes(build: BuildContext, set: ResourceSet): void {
   const waiting = new Set([...set].filter((resource) => resource.state.wantsHash));
   const needs = (resource: Resource): Resource[] =>
-    resource.state.holdsLinks ? [...linkedObjects(hashedPart(resource))] : [];
+    resource.state.holdsLinks ? linkedObjects(hashedPart(resource), set) : [];
   for (const first of waiting) {
     const trail = new Map([[first, needs(first)]]);
     const stack = [first];

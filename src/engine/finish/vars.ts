@@ -4,16 +4,16 @@ import type { FieldConfig } from '../../kubernetes/fields/field-config.js';
 import { withRollouts } from '../../kubernetes/fields/rollouts.js';
 import { splitFieldPath } from '../../kubernetes/fields/split-path.js';
 import { sameGvk, showIdentity, splitApiVersion } from '../../kubernetes/identity.js';
+import { varText } from '../../quirks/numbers.js';
 import { readsAsText } from '../../quirks/typing.js';
 import { showAll } from '../../resource/describe.js';
-import { areCopies, ownCopies } from '../../resource/local-copies.js';
+import { areCopies, meantCopies } from '../../resource/local-copies.js';
 import { editFields } from '../../resource/paths/edit-field.js';
 import { lookup } from '../../resource/paths/lookup.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { joinTexts } from '../../resource/text.js';
 import { sameValue } from '../../yaml/equal.js';
-import { canonicalText } from '../../yaml/scalars.js';
 import { isNull, type ListNode, type Node, type Scalar, scalarNode, stringNode } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import type { Scope } from '../scope/scope.js';
@@ -57,7 +57,7 @@ export function declareVars(scope: Scope, set: ResourceSet, vars: Vars): void {
       ),
     );
     const [name, place] = [entry.text('name'), entry.node];
-    const objects = ownCopies(matches, scope.layer);
+    const objects = meantCopies(matches, scope.layer);
     if (matches.length > 1 && !areCopies(matches))
       throw new KustardError(`the var ${name} fits several objects: ${showAll(matches)}`, place);
     const fieldPath = entry.child('fieldref', ['fieldPath']).text('fieldPath') || 'metadata.name';
@@ -85,7 +85,9 @@ function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | 
     throw new KustardError(`the var ${name} names ${fieldPath}, which ${showIdentity(object.id)} lacks`, place);
   if (node.kind !== 'scalar') return undefined;
   const isText = readsAsText(node) || node.type === 'null' || node.type === 'timestamp';
-  return isText ? stringNode(node.text, node) : scalarNode({ text: canonicalText(node), type: node.type, place: node });
+  return isText
+    ? stringNode(node.text, node)
+    : scalarNode({ text: varText(node, false), type: node.type, place: node });
 }
 
 /** Fills `$(NAME)` in the fields that allow it. There, `$$` becomes `$`, and an unknown name stays. */
@@ -99,11 +101,15 @@ export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, c
     if (value) unused.delete(name);
     return value;
   };
+  const useInText = (name: string): Scalar | undefined => {
+    const value = use(name);
+    return value?.type === 'float' ? value.with({ text: varText(value, true) }) : value;
+  };
   const fillScalar = (node: Scalar): Scalar => {
     if (!readsAsText(node)) return node;
     const whole = /^\$\(([^)]*)\)$/.exec(node.text);
     const value = whole ? use(whole[1] as string) : undefined;
-    const { text, secret } = value ?? expand(node, use);
+    const { text, secret } = value ?? expand(node, useInText);
     if (text === node.text && node.type === 'string') return node;
     return node.with({ text, type: value?.type ?? 'string', place: value ?? node, typing: 'typed', secret });
   };

@@ -3,8 +3,8 @@ import { type Place, showPlace } from '../../diagnostics/place.js';
 import { showIdentity } from '../../kubernetes/identity.js';
 import { isWrittenNull, rewrittenAsText } from '../../quirks/typing.js';
 import { hintForMissing, showAll } from '../../resource/describe.js';
-import { areCopies, copiesToChange } from '../../resource/local-copies.js';
-import { isLocal, setAt } from '../../resource/metadata.js';
+import { areCopies, meantCopies } from '../../resource/local-copies.js';
+import { isLocal, metadataText, setAt } from '../../resource/metadata.js';
 import type { Origin } from '../../resource/origin.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
@@ -13,14 +13,30 @@ import { isNull, type MapNode, type Node, nodeAt, stringNode } from '../../yaml/
 import type { Scope } from '../scope/scope.js';
 import type { Generated } from '../scope/step.js';
 
-/** Adds a generated object to the others, or merges it into the one that has or had its identity. */
-export function absorb(
-  scope: Scope,
-  set: ResourceSet,
-  generated: Generated,
-  place: Place,
-  origin: Origin | undefined,
-): void {
+/** A generated object on its way into the build. */
+export interface Absorption {
+  readonly generated: Generated;
+  readonly place: Place;
+  readonly origin: Origin | undefined;
+}
+
+export function nothingToMerge({ build }: Scope, set: ResourceSet, { generated, place }: Absorption): KustardError {
+  const id = identityOf(generated.doc, build.catalog);
+  return new KustardError(`there is no ${showIdentity(id)} to ${generated.behavior}`, place, hintForMissing(set, id));
+}
+
+/** Another try at a merge. A chart's objects are in the kustomization's namespace already, unlike a generator's. */
+export function absorbLate(scope: Scope, set: ResourceSet, absorption: Absorption): boolean {
+  const { generated } = absorption;
+  if (absorb(scope, set, absorption)) return true;
+  if (!scope.helmNamespace || metadataText(generated.doc, 'namespace')) return false;
+  const doc = setAt(generated.doc, ['metadata', 'namespace'], stringNode(scope.helmNamespace));
+  const isCharts = set.knownAs(identityOf(doc, scope.build.catalog)).some(({ state }) => state.fromHelm);
+  return isCharts && absorb(scope, set, { ...absorption, generated: { ...generated, doc } });
+}
+
+/** Adds a generated object, or merges it into the one that has or had its identity. Tells whether there was one. */
+export function absorb(scope: Scope, set: ResourceSet, { generated, place, origin }: Absorption): boolean {
   const { doc, behavior } = generated;
   const id = identityOf(doc, scope.build.catalog);
   const matches = set.knownAs(id);
@@ -34,18 +50,19 @@ export function absorb(
     const { tracked, wantsHash, fromHelm = false } = generated;
     resource.note({ generated: tracked, beganGenerated: tracked, wantsHash, fromHelm, origin });
     set.add(resource);
-    return;
+    return true;
   }
-  if (matches.length === 0) {
-    throw new KustardError(`there is no ${showIdentity(id)} to ${behavior}`, place, hintForMissing(set, id));
-  }
+  if (matches.length === 0) return false;
   if (matches.length > 1 && !areCopies(matches)) {
     throw new KustardError(`several objects are or were ${showIdentity(id)}: ${showAll(matches)}`, place);
   }
-  for (const old of copiesToChange(matches, scope.layer)) {
+  for (const old of meantCopies(matches, scope.layer)) {
     scope.write(set, old, { step: 'generator', place }, (draft) => {
       const identified = withIdentityOf(old.doc, draft.admit(doc));
-      draft.doc = behavior === 'merge' ? withDataOf(scope, old, identified, place) : identified;
+      draft.doc =
+        behavior === 'merge'
+          ? withTypeOf(scope, old, withDataOf(scope, old, identified, place), generated, place)
+          : identified;
     });
     const { state } = old;
     old.note({
@@ -54,6 +71,7 @@ export function absorb(
       origin: behavior === 'merge' ? (state.origin ?? origin) : origin,
     });
   }
+  return true;
 }
 
 /** The new pairs over the old ones, all as strings. Nothing when there are none. */
@@ -81,7 +99,12 @@ function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
 function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, place: Place): MapNode {
   const toText = (node: Node): Node => {
     if (node.kind === 'scalar' && !isNull(node) && isNull(scope.build.fieldTypes.lastFitting(node))) {
-      scope.build.warn({ code: 'kept', message: 'kustomize would empty a value that was copied over a null', place });
+      scope.build.warn({
+        code: 'kept',
+        message: 'kustomize would empty a value that was copied over a null',
+        place,
+        field: 'data',
+      });
     }
     return rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
   };
@@ -90,26 +113,24 @@ function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, pl
     doc = setAt(doc, [field], mergePairs(old.get(field), fresh.get(field), toText));
 
   const stringData = old.get('stringData');
-  const kept = stringData?.kind === 'map' ? stringData.entries().filter(([key]) => !nodeAt(fresh, 'data', key)) : [];
-  if (stringData?.kind === 'map' && kept.length > 0 && !fresh.get('stringData')) {
-    scope.build.warn({
-      code: 'kept',
-      message: `kustomize would drop the stringData of ${showIdentity(id)} in this merge`,
-      place,
-    });
-    doc = doc.set(
-      'stringData',
-      stringData.withEntries(
-        kept.map(([key]) => key),
-        kept.map(([, value]) => value),
-      ),
-    );
-  }
-  for (const field of ['type', 'immutable']) {
-    const [was, is] = [old.get(field), doc.get(field)];
-    if (!was || (is && sameValue(was, is))) continue;
-    const message = `this merge does not keep the ${field} of ${showIdentity(id)}, as in kustomize`;
-    scope.build.warn({ code: 'skipped', message, place, hint: `Repeat ${field} here to keep it.` });
-  }
-  return doc;
+  if (stringData?.kind !== 'map') return doc;
+  const kept = stringData.filter((_, key) => !nodeAt(fresh, 'data', key) && !nodeAt(fresh, 'stringData', key));
+  if (kept.keys.length === 0) return doc;
+  const message = `kustomize would drop the stringData of ${showIdentity(id)} in this merge`;
+  scope.build.warn({ code: 'kept', message, place, field: 'stringData' });
+  const added = fresh.get('stringData');
+  return doc.set('stringData', added?.kind === 'map' ? kept.merge(added, (own) => own) : kept);
+}
+
+function withTypeOf(scope: Scope, old: Resource, fresh: MapNode, { hasDefaultType }: Generated, place: Place): MapNode {
+  const repair = 'merged-type';
+  return ['type', 'immutable'].reduce((doc, field) => {
+    const [was, is] = [old.doc.get(field), doc.get(field)];
+    if (!was || (is && sameValue(was, is))) return doc;
+    if (is && !(field === 'type' && hasDefaultType)) return doc;
+    if (scope.repairs(repair)) return doc.set(field, was);
+    const message = `this merge does not keep the ${field} of ${showIdentity(old.id)}, as in kustomize`;
+    scope.build.warn({ code: 'skipped', message, place, hint: `Repeat ${field} here to keep it.`, repair });
+    return doc;
+  }, fresh);
 }

@@ -119,15 +119,19 @@ export function dataGenerator(
       const fill = (datum: Datum): Datum =>
         datum.kind === 'bytes'
           ? datum
-          : stringNode(
-              substituteText(scope.build, datum.text, datum, kind === 'Secret' || datum.source?.secret === true),
-              datum,
-              datum.style,
-            );
+          : substituteText(scope.build, datum, kind === 'Secret' || datum.source?.secret === true);
       if (!optsOut(own) && !earlier.some(({ doc }) => optsOut(doc)))
         data = data.map(([key, datum]) => [key, fill(datum)]);
     }
     const doc = mapNode([...head, ...dataEntries(kind, data, place)], place);
-    return [{ doc, behavior: behaviorOf(behavior.text), wantsHash: !flag('disableNameSuffixHash'), tracked: true }];
+    return [
+      {
+        doc,
+        behavior: behaviorOf(behavior.text),
+        wantsHash: !flag('disableNameSuffixHash'),
+        tracked: true,
+        hasDefaultType: !fields.text('type'),
+      },
+    ];
   };
 }

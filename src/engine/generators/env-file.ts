@@ -10,11 +10,18 @@ import { readWithDotenv, VALUES_PER_LINE } from './dotenv.js';
 const LONG_LINE = 65_536;
 
 /** The value without one pair of quotes that wraps all of it and occurs nowhere inside. */
-function unquoted(value: Scalar): Scalar {
+function unquoted({ build }: Scope, value: Scalar): Scalar {
   const { text } = value;
   const quote = text[0];
-  if ((quote !== '"' && quote !== "'") || text.indexOf(quote, 1) !== text.length - 1) return value;
-  return stringNode(text.slice(1, -1), value, quote === '"' ? 'double' : 'single');
+  const end = quote === '"' || quote === "'" ? text.indexOf(quote, 1) : -1;
+  if (end < 0) return value;
+  if (end === text.length - 1) return stringNode(text.slice(1, -1), value, quote === '"' ? 'double' : 'single');
+  if (/^\s*#/.test(text.slice(end + 1))) {
+    const message = 'the quotes and the comment after them are kept as a part of the value';
+    const hint = 'Move the comment to a line of its own, or set env-files: dotenv.';
+    build.warn({ code: 'skipped', message, place: value, hint });
+  }
+  return value;
 }
 
 /** Reads `KEY=value` lines as kubectl does: only a blank line or a leading `#` means anything. */
@@ -26,7 +33,7 @@ function* readLines(scope: Scope, source: Source): Generator<[string, Scalar]> {
     const raw = all.slice(offset, end);
     const place = { source, offset };
     const warn = (code: 'kept' | 'skipped', message: string): void =>
-      scope.build.warn({ code, message, place }, `${source.name} ${message}`);
+      scope.build.warn({ code, message, place, field: 'data' }, `${source.name} ${message}`);
     if (raw.length * 3 >= LONG_LINE && Buffer.byteLength(raw) >= LONG_LINE) {
       warn('kept', 'the line is over 64 KiB; kustomize would drop it and all that follow');
     }
@@ -56,5 +63,8 @@ async function parseEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scal
     const reason = 'the lines end in a bare carriage return, so that kustomize reads them as one';
     scope.skipOrRefuse(new KustardError(reason, { source, offset: 0 }, 'Save the file with LF or CRLF line ends.'));
   }
-  return Array.from(readLines(scope, source), ([key, value]) => [key, mode === 'unquote' ? unquoted(value) : value]);
+  return Array.from(readLines(scope, source), ([key, value]) => [
+    key,
+    mode === 'unquote' ? unquoted(scope, value) : value,
+  ]);
 }

@@ -69,6 +69,6 @@ export function configuredChart(scope: Scope, config: MapNode): ChartEntry {
     fields,
     chartHome: fields.scalar('chartHome'),
     configHome: fields.scalar('configHome'),
-    inheritedNamespace: '',
+    inheritedNamespace: scope.repairs('chart-namespace') ? scope.helmNamespace : '',
   };
 }

@@ -85,11 +85,13 @@ function readValues(scope: Scope, file: OpenFile): MapNode {
 }
 
 /** kustomize merges values as it does a patch, except that quotes never pass to the value that wins. */
-function mergeValues({ build }: Scope, weaker: MapNode, stronger: MapNode): MapNode {
+function mergeValues(scope: Scope, weaker: MapNode, stronger: MapNode): MapNode {
+  const { build } = scope;
   const merged = strategicMerge(withoutQuotes(weaker), withoutQuotes(stronger), {
     shapeOf: (type) => build.catalog.mergeShape(type, {}),
     update: (old, change) => change(old),
-    warn: (code, message, place, hint) => build.warn({ code, message, place, hint }),
+    warn: (warning) => build.warn(warning),
+    repairs: (name) => scope.repairs(name),
   });
   return merged ?? mapNode();
 }

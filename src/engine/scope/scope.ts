@@ -16,14 +16,12 @@ import { mapNode } from '../../yaml/tree.js';
 import type { Cause } from '../interfaces/request.js';
 import type { OnUnknown } from '../kustomization/fields.js';
 import { type Kustomization, type KustomizationFields, kustomizationFields } from '../kustomization/load.js';
-import { effectiveSettings, IGNORE_RULES } from '../kustomization/settings.js';
+import { effectiveSettings, IGNORE_RULES, OPTIONAL } from '../kustomization/settings.js';
 import type { BuildContext } from '../load/context.js';
 import type { Folder } from '../load/folder.js';
 import { type OpenFile, openFile } from '../load/read-file.js';
-import { substitute } from './substitute.js';
-
-/** These hold data and patches, which are filled in later, where an object can still opt out. */
-const FILLED_LATER = /^(metadata|literals|patch|patchesStrategicMerge|generators|transformers|validators)$/i;
+import { fillKustomization } from './fill-configuration.js';
+import { optionalEntries } from './optional.js';
 
 /** A parsed object serves many overlays and many builds, and is weighed for the first. */
 const weights = new WeakMap<MapNode, number>();
@@ -35,6 +33,7 @@ export class Scope {
   readonly fields: KustomizationFields;
   /** The namespace for charts that name none: this kustomization's, or that of the nearest one above. */
   readonly helmNamespace: string;
+  readonly #optional: ReadonlySet<Node> | undefined;
   readonly #annotated: Partial<AppSettings>;
 
   constructor(
@@ -59,20 +58,14 @@ export class Scope {
     build.usesCompat ||= this.settings.compat;
     for (const slip of kustomization.skipped) this.skipOrRefuse(slip);
     const { fields } = kustomization;
-    this.fields = this.settings.substitute ? kustomizationFields(this.fillConfiguration(fields.node)) : fields;
+    this.fields = this.settings.substitute ? kustomizationFields(fillKustomization(build, fields.node)) : fields;
+    const optional = kustomization.annotations.get(OPTIONAL);
+    this.#optional = optional && optionalEntries(this.fields, optional);
     this.helmNamespace = this.fields.text('namespace') || (parent?.helmNamespace ?? '');
   }
 
   open(entry: Scalar, path = entry.text): Promise<OpenFile> {
     return openFile(this.build, this.folder, path, entry);
-  }
-
-  /** Applies `substitute` to a kustomization, a file of replacements or a plugin's configuration. */
-  fillConfiguration(node: Node): Node {
-    if (!this.settings.substitute) return node;
-    if (node.kind === 'scalar') return substitute(this.build, node);
-    if (node.kind === 'list') return node.map((item) => this.fillConfiguration(item));
-    return node.map((value, key) => (FILLED_LATER.test(key) ? value : this.fillConfiguration(value)));
   }
 
   newResource(doc: MapNode, cause: Cause): Resource {
@@ -124,6 +117,11 @@ export class Scope {
 
   repairs(name: Repair): boolean {
     return isRepaired(this.settings, name);
+  }
+
+  /** Whether an entry may match nothing without a word. */
+  isOptional(entry: Node): boolean {
+    return this.#optional?.has(entry) ?? false;
   }
 
   /** For an entry that matches nothing, which kustomize allows. */

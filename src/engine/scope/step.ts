@@ -13,6 +13,8 @@ export interface Generated {
   /** Whether replacements follow its name under `name-tracking: generated`. */
   readonly tracked: boolean;
   readonly fromHelm?: boolean;
+  /** A Secret's `type` was not asked for. */
+  readonly hasDefaultType?: boolean;
 }
 
 /** A generator may look at the objects so far, but does not change them. */

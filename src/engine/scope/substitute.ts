@@ -1,9 +1,12 @@
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { typeOfField } from '../../kubernetes/field-type.js';
+import type { Gvk } from '../../kubernetes/identity.js';
 import { pairValue } from '../../resource/metadata.js';
 import { resolvePlain } from '../../yaml/scalars.js';
-import { type MapNode, mapScalars, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
+import { mapWithPaths, type NodePath } from '../../yaml/walk.js';
 import type { BuildContext } from '../load/context.js';
 
 export const SUBSTITUTE = 'kustard/substitute';
@@ -40,20 +43,36 @@ function unset(build: BuildContext, name: string, place: Place, isSecret: boolea
   );
 }
 
+/** Scripts rely on this form staying text. One that names a variable of the Application is probably meant for it. */
+function warnOfShellDefault(build: BuildContext, name: string, place: Place): void {
+  if (!build.request.variables?.has(name)) return;
+  const message = `\${${name}:-…} stays text, though the Application sets ${name}`;
+  build.warn({
+    code: 'skipped',
+    message,
+    place,
+    hint: `Write \${${name}:=…} to fill it, or $\${${name}:-…} for a script.`,
+  });
+}
+
 /** Fills `${VAR}` and `${VAR:=default}`. As in a shell, the default also stands in for an empty value. */
-export function substituteText(build: BuildContext, text: string, place: Place, isSecret: boolean, depth = 0): string {
+function fill(build: BuildContext, text: string, place: Place, isSecret: boolean, depth = 0): string {
   if (!text.includes('${')) return text;
   if (depth > DEEPEST_DEFAULT) throw new KustardError('the defaults of variables nest too deeply', place);
-  const opening = /\$\$\{|\$\{([A-Za-z_]\w*)(\}|:=)/g;
+  const opening = /\$\$\{|\$\{([A-Za-z_]\w*)(\}|:=|:-)/g;
   let filled = '';
   let rest = 0;
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const [, name, mark] = match;
+    if (mark === ':-') {
+      warnOfShellDefault(build, name as string, place);
+      continue;
+    }
     let value = name === undefined ? '${' : build.request.variables?.get(name);
     if (mark === ':=') {
       const end = closingBrace(text, opening.lastIndex);
       if (end < 0) throw new KustardError("a variable's default lacks its closing brace", place);
-      value ||= substituteText(build, text.slice(opening.lastIndex, end), place, isSecret, depth + 1);
+      value ||= fill(build, text.slice(opening.lastIndex, end), place, isSecret, depth + 1);
       opening.lastIndex = end + 1;
     }
     if (value === undefined) throw unset(build, name as string, place, isSecret);
@@ -68,12 +87,23 @@ function isOneVariable(text: string): boolean {
   return /^\$\{[A-Za-z_]/.test(text) && closingBrace(text, 2) === text.length - 1;
 }
 
-/** Fills every value of a tree. Keys stay as they are, and no value adds structure. */
-export function substitute<T extends Node>(build: BuildContext, node: T, kind = textOf(nodeAt(node, 'kind'))): T {
-  return mapScalars(node, (scalar) => {
-    const text = scalar.type === 'string' ? substituteText(build, scalar.text, scalar, kind === 'Secret') : scalar.text;
-    if (text === scalar.text) return scalar;
-    const typed = scalar.style === 'plain' && text !== '' && isOneVariable(scalar.text) ? resolvePlain(text) : 'string';
-    return scalar.with({ text, type: typed === 'timestamp' ? 'string' : typed });
+/** Fills a value that stays text, whatever it looks like then. */
+export function substituteText(build: BuildContext, scalar: Scalar, isSecret = scalar.secret !== undefined): Scalar {
+  const text = scalar.type === 'string' ? fill(build, scalar.text, scalar, isSecret) : scalar.text;
+  return text === scalar.text ? scalar : scalar.with({ text });
+}
+
+/**
+ * Fills every value of a tree that stands at some path in an object of some type. Keys stay as they are, and no value
+ * adds structure.
+ */
+export function substitute<T extends Node>(build: BuildContext, node: T, type?: Gvk, at: NodePath = []): T {
+  return mapWithPaths(node, (scalar, path) => {
+    const filled = substituteText(build, scalar, scalar.secret !== undefined || type?.kind === 'Secret');
+    if (filled === scalar || scalar.style !== 'plain' || filled.text === '' || !isOneVariable(scalar.text))
+      return filled;
+    const looks = resolvePlain(filled.text);
+    if (looks === 'string' || looks === 'timestamp') return filled;
+    return type && typeOfField(type, [...at, ...path]) === 'text' ? filled : filled.with({ type: looks });
   });
 }

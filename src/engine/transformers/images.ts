@@ -20,7 +20,7 @@ import type { Transform } from '../scope/step.js';
 export const IMAGE_FIELDS = ['name', 'newName', 'newTag', 'digest', 'tagSuffix'] as const;
 
 type ImageField = (typeof IMAGE_FIELDS)[number];
-type Rule = Readonly<Record<ImageField, string>> & { readonly place: Place; readonly fits: TextTest };
+type Rule = Readonly<Record<ImageField, string>> & { readonly place: Node; readonly fits: TextTest };
 
 /** An image after all entries, and the last entry that changed it. */
 interface Outcome {
@@ -34,7 +34,7 @@ const SUFFIX_ADDED_ONCE = 'tagSuffix is added once; kustomize adds it twice to m
 const TAG_AND_DIGEST = '(:[a-zA-Z0-9_.{}-]*)?(@sha256:[a-zA-Z0-9_.{}-]*)?$';
 const ONLY_TAG_AND_DIGEST = new RegExp(`^${TAG_AND_DIGEST}`);
 
-function readRule(entry: Fields<ImageField>): Rule {
+function readRule(scope: Scope, entry: Fields<ImageField>): Rule {
   const texts = Object.fromEntries(IMAGE_FIELDS.map((field) => [field, entry.text(field)])) as Record<
     ImageField,
     string
@@ -44,7 +44,8 @@ function readRule(entry: Fields<ImageField>): Rule {
   const fits: TextTest = isSimple(name)
     ? (image) => simpleMatchAt(name, image, 0) && ONLY_TAG_AND_DIGEST.test(image.slice(name.length))
     : searchPattern(`^${name}${TAG_AND_DIGEST}`, entry.place('name'), name);
-  return { ...texts, place: entry.node, fits };
+  const fitsAnyTag: TextTest = (image) => fits(image) || fits(splitImage(image).name);
+  return { ...texts, place: entry.node, fits: scope.repairs('image-tags') ? fitsAnyTag : fits };
 }
 
 function applyRule(rule: Rule, image: string): string {
@@ -86,13 +87,14 @@ export function setImages(
   entries: readonly Fields<ImageField>[],
   specs: readonly FieldSpec[],
 ): Transform {
-  const rules = entries.map(readRule);
+  const rules = entries.map((entry) => readRule(scope, entry));
+  const byName = new Map(rules.map((rule) => [rule.name, rule]));
   const reachesAll = scope.repairs('image-fields');
   const fields = reachesAll ? [...specs, ...MISSED_IMAGES] : specs;
   // Each image has the place of its own entry.
   const cause = { step: 'images', place: NOWHERE } as const;
   return (set) => {
-    const unused = new Set(rules);
+    const unused = new Set(rules.filter(({ place }) => !scope.isOptional(place)));
     const outcomes = new Map<string, Outcome>();
     const secretImages = new Set<string>();
     const outcomeFor = (image: string): Outcome =>
@@ -107,6 +109,11 @@ export function setImages(
           if (rule.tagSuffix && !(rule.newTag || rule.digest) && specs.length > 0 && rule.fits(outcome.image)) {
             scope.build.warn({ code: 'kept', message: SUFFIX_ADDED_ONCE, place: rule.place, field: 'image' });
           }
+        }
+        const passedOver = outcome.place ? undefined : byName.get(splitImage(image).name);
+        if (passedOver && !scope.repairs('image-tags')) {
+          const message = `an image ${passedOver.name} is passed over because of its tag or digest, as in kustomize`;
+          scope.build.warn({ code: 'fault', message, place: passedOver.place, repair: 'image-tags' });
         }
         return outcome;
       });

@@ -1,8 +1,11 @@
 import { KustardError } from '../../diagnostics/error.js';
+import { type Place, showPlace } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { type FieldSpec, fieldSpec } from '../../kubernetes/fields/field-spec.js';
-import { apiVersionOf } from '../../kubernetes/identity.js';
+import { apiVersionOf, CLUSTER, showIdentity } from '../../kubernetes/identity.js';
 import type { Draft, TextChange } from '../../resource/draft.js';
+import type { Resource } from '../../resource/resource.js';
+import { isRepaired } from '../../settings/repairs.js';
 import { isNull, type Scalar, textOf } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
@@ -72,6 +75,20 @@ export function namespaceEdit(
   };
 }
 
+/** kustomize trusts a chart to place its objects, though many leave that to `helm install`. */
+function takesNamespace(scope: Scope, resource: Resource, place: Place): boolean {
+  const { id } = resource;
+  if (id.namespace || id.effectiveNamespace === CLUSTER || scope.build.catalog.isClusterWide(id)) return false;
+  const repair = 'chart-namespace';
+  if (scope.repairs(repair) || isRepaired(resource.settings, repair)) {
+    resource.note({ fromHelm: false });
+    return true;
+  }
+  const message = `a chart prints ${showIdentity(id)} without a namespace, and it does not get this one, as in kustomize`;
+  scope.build.warn({ code: 'fault', message, place, repair }, `${repair} ${showPlace(place)}`);
+  return false;
+}
+
 export function setNamespace(
   scope: Scope,
   namespace: Scalar,
@@ -83,7 +100,7 @@ export function setNamespace(
   return (set) => {
     if (!namespace.text) return;
     for (const resource of set) {
-      if (resource.state.fromHelm) continue;
+      if (resource.state.fromHelm && !takesNamespace(scope, resource, namespace)) continue;
       resource.remember();
       scope.write(set, resource, cause, edit);
     }

@@ -7,6 +7,7 @@ import type { Fields } from '../kustomization/fields.js';
 import { readFieldSpecs } from '../scope/configurations.js';
 import type { Scope } from '../scope/scope.js';
 import type { Transform } from '../scope/step.js';
+import { OwnPods } from './foreign-selectors.js';
 
 export const LABEL_FIELDS = ['pairs', 'includeSelectors', 'includeTemplates', 'fields'] as const;
 
@@ -34,10 +35,12 @@ export function addPairs(
   return (set) => {
     if (pairs.length === 0) return;
     const added = scope.newPairs(field, pairs, specs, place);
+    const hasSelectors = specs.some(({ path }) => /selector/i.test(path));
+    const pods = field === 'labels' && hasSelectors ? new OwnPods(scope, set, added, place) : undefined;
     for (const resource of set) {
       scope.write(set, resource, cause, (draft) => {
         if (field === 'annotations') draft.doc = resource.docWithAnnotations;
-        draft.addPairs(specs, added, field);
+        draft.addPairs(specs, added, field, pods && ((spec, old) => pods.accepts(resource, spec, old)));
       });
     }
   };

@@ -38,7 +38,7 @@ function writeValue(draft: Draft, target: Target, value: Scalar, keepsDates: boo
     keepsDates,
     path: splitPath(target.text('fieldPath'), '/'),
     create: true,
-    exact: true,
+    pick: (values, wanted) => values.map((one) => one?.kind === 'scalar' && one.text === wanted),
     place: value,
     refuse,
     belowScalar: () => refuse('a single value is in the way'),
@@ -65,7 +65,7 @@ export function addValue(scope: Scope, fields: Fields<(typeof VALUE_FIELDS)[numb
       if (!path) throw new KustardError('the target has no fieldPath', target.node);
       if (target.integer('filePathPosition') < 0)
         throw new KustardError('filePathPosition cannot be negative', target.node);
-      for (const resource of readSelector(target, 'selector').select(set)) {
+      for (const resource of readSelector(scope, target, 'selector').select(set)) {
         scope.write(set, resource, { step: 'value', place: target.node }, (draft) =>
           path === 'metadata/namespace' ? toNamespace(draft) : writeValue(draft, target, value, scope.settings.compat),
         );

@@ -1,5 +1,6 @@
-import type { Place } from '../../diagnostics/place.js';
+import type { Warning } from '../../diagnostics/warning.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
+import type { Repair } from '../../settings/repairs.js';
 import type { Node, Scalar } from '../../yaml/tree.js';
 
 export interface MergeContext {
@@ -7,11 +8,10 @@ export interface MergeContext {
   readonly shapeOf: (type: string) => Shape | undefined;
   /** What to put in the place of a scalar that changes. */
   readonly update: (old: Scalar, change: (current: Scalar) => Scalar) => Scalar;
-  readonly warn: (code: 'kept' | 'skipped', message: string, place: Place, hint?: string) => void;
+  readonly warn: (warning: Warning) => void;
+  readonly repairs: (name: Repair) => boolean;
   /** Told of each list that a patch merges into rather than replaces. */
-  readonly onListMerge?: ((patch: Node) => void) | undefined;
-  /** Told of a list that loses items to a patch only because it came after Kubernetes 1.21. */
-  readonly onNewerListReplaced?: (field: string, patch: Node) => void;
+  readonly onListMerge?: ((patch: Node, field: string) => void) | undefined;
 }
 
 /** Merges one value. Nothing comes back when the value is to be removed. */

@@ -22,6 +22,7 @@ export function isListDirective(item: Node): boolean {
 }
 
 /** kustomize sees a list's directive only in a list that the object has, and only before any item's own. */
-export function warnOfStrayDirective(item: Node | undefined, context: MergeContext): void {
-  if (item) context.warn('kept', 'kustomize would take this directive for an item, and print it or drop others', item);
+export function warnOfStrayDirective(place: Node | undefined, field: string, context: MergeContext): void {
+  const message = 'kustomize would take this directive for an item, and print it or drop others';
+  if (place) context.warn({ code: 'kept', message, place, field });
 }

@@ -1,3 +1,4 @@
+import type { Repair } from '../../settings/repairs.js';
 import type { Node } from '../../yaml/tree.js';
 import type { MergeContext } from './context.js';
 
@@ -18,6 +19,17 @@ export function identityIn({ keys, keyOf }: KeyedList, item: Node): string {
   return keys.map((key) => keyOf(item, key)).join('\n');
 }
 
-export function skipChange({ field, context }: KeyedList, change: Node, why: string): void {
-  context.warn('skipped', `this item of ${field} in the patch ${why}, as in kustomize`, change);
+export function skipChange({ field, context }: KeyedList, place: Node, why: string, repair?: Repair): void {
+  context.warn({
+    code: 'skipped',
+    message: `this item of ${field} in the patch ${why}, as in kustomize`,
+    place,
+    repair,
+  });
 }
+
+/** Merges a patch's item into the object's. One of the two is there. */
+export type MergeItem = (item: Node | undefined, change: Node | undefined) => Node | undefined;
+
+/** Of the keys that come second, only a port's protocol has a default. */
+export const KEY_DEFAULTS: ReadonlyMap<string, string> = new Map([['protocol', 'TCP']]);

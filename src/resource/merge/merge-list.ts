@@ -1,9 +1,10 @@
 import { groupBy } from '../../collections/groups.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { Shape } from '../../kubernetes/merging/shape.js';
-import { isNull, itemsOf, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import { isNull, type ListNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
+import { KEY_DEFAULTS } from './keyed-list.js';
 import { mergeByKeys } from './merge-by-keys.js';
 
 /** Applies a patch to a list whose items have identities. Nothing comes back when the patch deletes the list. */
@@ -16,18 +17,26 @@ export function mergeList(
   context: MergeContext,
 ): ListNode | undefined {
   const marker = patch?.items.find(isListDirective);
-  if (marker !== patch?.items.find(directiveOf)) warnOfStrayDirective(marker, context);
+  if (marker !== patch?.items.find(directiveOf)) warnOfStrayDirective(marker, field, context);
   const directive = directiveOf(marker);
   if (directive === 'delete') return undefined;
   const list = directive === 'replace' ? undefined : found;
-  if (list && patch) context.onListMerge?.(patch);
+  if (list && patch) context.onListMerge?.(patch, field);
   const items = list?.items.filter((item) => !isNull(item)) ?? [];
   const changes = patch?.items.filter((item) => !isListDirective(item)) ?? [];
   const echo = directive && changes.find((item) => directiveOf(item) === directive);
-  if (echo) context.warn('kept', "kustomize would drop this item, which repeats its list's directive", echo);
+  if (echo)
+    context.warn({
+      code: 'kept',
+      message: "kustomize would drop this item, which repeats its list's directive",
+      place: echo,
+      field,
+    });
   const keys = shape.mergeKeys ?? [];
   const itemShape = shape.items?.();
-  const keyOf = (item: Node, key: string): string => textOf(nodeAt(item, key)) || (shape.keyDefault?.(key) ?? '');
+  const defaults = keys.length > 1 && context.repairs('port-protocol') ? KEY_DEFAULTS : undefined;
+  const keyOf = (item: Node, key: string): string =>
+    textOf(nodeAt(item, key)) || shape.keyDefault?.(key) || (defaults?.get(key) ?? '');
   const merged =
     keys.length === 0
       ? mergeScalars(items, changes, field)
@@ -36,13 +45,6 @@ export function mergeList(
         );
   if (list?.items.length === merged.length && merged.every((item, index) => item === list.items[index])) return list;
   return ((list?.items.length || !patch ? list : patch) as ListNode).withItems(merged);
-}
-
-/** Whether a patch that replaces a list leaves out an item that a merge would keep. An empty one means to. */
-export function dropsItems(list: Node | undefined, patch: Node, [key]: readonly string[]): boolean {
-  const keyOf = (item: Node): string => textOf(key ? nodeAt(item, key) : item);
-  const named = new Set(itemsOf(patch).map(keyOf));
-  return named.size > 0 && itemsOf(list).some((item) => !named.has(keyOf(item)));
 }
 
 function mergeScalars(items: readonly Node[], changes: readonly Node[], field: string): Node[] {

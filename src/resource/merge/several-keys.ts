@@ -1,10 +1,7 @@
 import { groupBy } from '../../collections/groups.js';
 import type { Node } from '../../yaml/tree.js';
 import { directiveOf } from './directive.js';
-import { identityIn, type KeyedList, skipChange } from './keyed-list.js';
-
-/** Of the keys that come second, only a port's protocol has a default. */
-const DEFAULTS: ReadonlyMap<string, string> = new Map([['protocol', 'TCP']]);
+import { identityIn, KEY_DEFAULTS, type KeyedList, skipChange } from './keyed-list.js';
 
 /**
  * The identities that a list with several keys has after a patch: the new ones first, and the others as they were.
@@ -21,14 +18,16 @@ export function orderBySeveralKeys(list: KeyedList): string[] {
     id(a) !== id(b) && others.every((key) => !keyOf(a, key) || !keyOf(b, key) || keyOf(a, key) === keyOf(b, key));
   const areOneThing = (a: Node, b: Node): boolean =>
     others.every(
-      (key) => !DEFAULTS.has(key) || (keyOf(a, key) || DEFAULTS.get(key)) === (keyOf(b, key) || DEFAULTS.get(key)),
+      (key) =>
+        !KEY_DEFAULTS.has(key) || (keyOf(a, key) || KEY_DEFAULTS.get(key)) === (keyOf(b, key) || KEY_DEFAULTS.get(key)),
     );
   const keep = (item: Node): void =>
-    context.warn(
-      'kept',
-      `${field} has ${primary} ${keyOf(item, primary)} for two protocols; kustomize would lose one`,
-      item,
-    );
+    context.warn({
+      code: 'kept',
+      message: `${field} has ${primary} ${keyOf(item, primary)} for two protocols; kustomize would lose one`,
+      place: item,
+      field,
+    });
 
   const listed = isNew ? changes : items;
   const listedByPrimary = groupBy(listed, (item) => keyOf(item, primary));
@@ -56,7 +55,12 @@ export function orderBySeveralKeys(list: KeyedList): string[] {
     const [ofObject, ofPatch] = [confusedIn(listedByPrimary), confusedIn(changesByPrimary)];
     const isFresh = !known.has(id(change));
     if (isFresh && ofObject.some((item) => areOneThing(change, item) && !deleted.has(id(item)))) {
-      skipChange(list, change, `is ignored, because only one of it and the object's item has ${others.join(' and ')}`);
+      skipChange(
+        list,
+        change,
+        `is ignored, because only one of it and the object's item has ${others.join(' and ')}`,
+        'port-protocol',
+      );
       continue;
     }
     const isLost = isPartial(change) ? ofObject.length + ofPatch.length > 0 : isFresh && ofObject.length > 0;

@@ -7,7 +7,9 @@ import { isWrittenNull, passedByPatch, patchedOver } from '../../quirks/typing.j
 import { isNull, itemsOf, type ListNode, type MapNode, type Node, type Scalar, textOf } from '../../yaml/tree.js';
 import type { MergeContext, MergeValue } from './context.js';
 import { DIRECTIVE, directiveOf, isListDirective, warnOfStrayDirective } from './directive.js';
-import { dropsItems, mergeList } from './merge-list.js';
+import { applyKubectlDirective, isKubectlDirective } from './kubectl-directives.js';
+import { mergeList } from './merge-list.js';
+import { patchUnkeyedList } from './unkeyed-list.js';
 
 const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
 
@@ -17,11 +19,14 @@ const KINDS = { map: 'a map', list: 'a list', scalar: 'a single value' };
  * Nothing comes back when the patch deletes the object.
  */
 export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeContext): MapNode | undefined {
+  const keepsBlanks = context.repairs('empty-keys');
+  const leaves = (node: Node): boolean => !keepsBlanks && isBlank(node);
+
   const merge: MergeValue = (found, change, shape, field) => {
     if (isNull(change)) return undefined;
     const value = isWrittenNull(found) ? undefined : found;
     const either = value ?? change;
-    if (!either) return isBlank(found as Node) ? undefined : found;
+    if (!either) return leaves(found as Node) ? undefined : found;
     if (change && change.kind !== either.kind) {
       const where = either.source ? ` at ${showPlace(either)}` : '';
       throw new KustardError(
@@ -36,11 +41,10 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
 
   /** One of the two is there, and both are of one kind. */
   const mergeCollection: MergeValue = (value, change, shape, field) => {
-    if (change?.kind === 'map') return mergeMap(value as MapNode | undefined, change, shape);
+    if (change?.kind === 'map') return mergeMapAsKubectl(value as MapNode | undefined, change, shape);
     if (value?.kind === 'map') return tidyMap(value, shape);
-    if (change && shape?.newerMergeKeys && dropsItems(value, change, shape.newerMergeKeys))
-      context.onNewerListReplaced?.(field, change);
-    if (!shape?.mergeKeys) return change ?? value;
+    if (!shape?.mergeKeys)
+      return change ? patchUnkeyedList(value, change as ListNode, shape, field, merge, context) : value;
     return mergeList(value as ListNode | undefined, change as ListNode | undefined, shape, field, merge, context);
   };
 
@@ -58,11 +62,25 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
   function tidyMap(map: MapNode, known: Shape | undefined): MapNode {
     const shape = known ?? typeShape(map);
     const tidy = map.map((value, key) => tidyField(value, key, shape) ?? value);
-    if (!tidy.values.some(isBlank)) return tidy;
-    const kept = tidy.entries().filter(([, value]) => !isBlank(value));
-    return tidy.withEntries(
-      kept.map(([key]) => key),
-      kept.map(([, value]) => value),
+    return tidy.values.some(leaves) ? tidy.filter((value) => !leaves(value)) : tidy;
+  }
+
+  function mergeMapAsKubectl(found: MapNode | undefined, change: MapNode, shape: Shape | undefined): Node | undefined {
+    const first = change.keys.find(isKubectlDirective);
+    const repair = 'kubectl-directives';
+    if (first && !context.repairs(repair)) {
+      const message = `${first} is printed as a field, as in kustomize`;
+      context.warn({ code: 'fault', message, place: change.placeOf(first), repair });
+    }
+    if (!first || !context.repairs(repair)) return mergeMap(found, change, shape);
+    const merged = mergeMap(
+      found,
+      change.filter((_, key) => !isKubectlDirective(key)),
+      shape,
+    );
+    const directives = change.entries().filter(([key]) => isKubectlDirective(key));
+    return (
+      merged && directives.reduce((map, [key, given]) => applyKubectlDirective(map, key, given), merged as MapNode)
     );
   }
 
@@ -79,7 +97,7 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
       const isNested = (before ?? after).kind !== 'scalar' || after.kind !== 'scalar';
       const inner = isNested ? shape?.field(key) : undefined;
       if (value && inner?.mergeKeys && before?.kind !== 'list')
-        warnOfStrayDirective(itemsOf(after).find(isListDirective), context);
+        warnOfStrayDirective(itemsOf(after).find(isListDirective), key, context);
       return merge(before, after, inner, key);
     };
     // In kustomize's order, which decides the write that a shared label keeps.
@@ -105,14 +123,15 @@ export function strategicMerge(doc: MapNode, patch: MapNode, context: MergeConte
     return kind ? context.shapeOf(`${textOf(map?.get('apiVersion'))} ${kind}`) : undefined;
   }
 
-  if (directiveOf(patch) === 'replace') {
+  if (directiveOf(patch) === 'replace' && !context.repairs('patch-replace')) {
+    const message = 'a patch with $patch: replace at its top changes nothing, as in kustomize';
     const hint = 'Put the directive into spec, or into each map that is to be replaced.';
-    context.warn('skipped', 'a patch with $patch: replace at its top changes nothing, as in kustomize', patch, hint);
+    context.warn({ code: 'skipped', message, place: patch, hint, repair: 'patch-replace' });
     return doc;
   }
   return merge(doc, patch, undefined, '') as MapNode | undefined;
 }
 
-function isBlank(node: Node): boolean {
+export function isBlank(node: Node): boolean {
   return isWrittenNull(node) && !(node as Scalar).text;
 }

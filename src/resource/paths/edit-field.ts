@@ -4,7 +4,7 @@ import { fitsGvk, type Gvk } from '../../kubernetes/identity.js';
 import { isNull, type ListNode, listNode, type MapNode, mapNode, type Node, nodeAt } from '../../yaml/tree.js';
 
 /** Gets the field, or nothing when it is being created, and gives its new value. */
-export type FieldEdit = (old: Node | undefined) => Node | undefined;
+export type FieldEdit = (old: Node | undefined, spec: FieldSpec) => Node | undefined;
 
 /** Edits each place that a spec names, whatever the object's kind. With `mayCreate`, the spec's `create` counts. */
 export function editField(doc: MapNode, spec: FieldSpec, mayCreate: boolean, edit: FieldEdit): MapNode {
@@ -51,6 +51,8 @@ function visit(node: Node, spec: FieldSpec, depth: number, create: boolean, edit
   if (isList && isNull(child)) child = listNode([], child);
   else if (create && isNull(child)) child = undefined;
   const next =
-    depth === spec.steps.length - 1 ? edit(child) : visit(child ?? mapNode([], node), spec, depth + 1, create, edit);
+    depth === spec.steps.length - 1
+      ? edit(child, spec)
+      : visit(child ?? mapNode([], node), spec, depth + 1, create, edit);
   return next ? node.set(key, next) : node;
 }

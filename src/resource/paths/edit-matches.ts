@@ -1,15 +1,26 @@
 import type { Place } from '../../diagnostics/place.js';
 import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
-import { looseValue, spelling } from '../../quirks/typing.js';
-import { isNull, type ListNode, listNode, mapNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
-import { searchPattern } from './pattern.js';
+import { looseValue } from '../../quirks/typing.js';
+import {
+  isNull,
+  type ListNode,
+  listNode,
+  mapNode,
+  type Node,
+  nodeAt,
+  type Scalar,
+  stringNode,
+} from '../../yaml/tree.js';
+
+/** Gets what each item has under the filter's key, if anything, and tells which items the filter's text takes. */
+export type PickItems = (values: readonly (Node | undefined)[], wanted: string) => readonly boolean[];
 
 export interface PathEdit {
   readonly path: readonly string[];
   /** Make what is missing on the way. */
   readonly create: boolean;
-  /** A list filter holds a whole value, not a pattern. */
-  readonly exact?: boolean;
+  /** The items of a list that a filter takes. */
+  readonly pick: PickItems;
   /** A date in a filter becomes a timestamp in the item that is made for it, as in kustomize. */
   readonly keepsDates: boolean;
   readonly place: Place;
@@ -20,16 +31,14 @@ export interface PathEdit {
   /** Told when a null gives way to the map or the list that the path needs. */
   readonly onNull?: (() => void) | undefined;
   readonly refuse: (cause: string) => never;
-  /** A scalar's text as list filters see it. */
-  readonly read?: ((scalar: Scalar) => string) | undefined;
 }
 
 /**
  * Edits every node that a replacement's field path matches. Beyond keys and indexes, `*` takes every item of a list,
- * and `[key=pattern]` takes the items in whose key the pattern is found.
+ * and `[key=value]` those that `pick` chooses.
  */
 export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: number } {
-  const { path, create, place, refuse, read = (scalar: Scalar): string => scalar.text } = edit;
+  const { path, create, place, refuse } = edit;
   let matches = 0;
   const trail: Node[] = [];
 
@@ -73,13 +82,12 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
       if (create && index === list.items.length) return append(undefined);
       return refuse(`${above(depth)} has ${list.items.length} items, so it has no index ${part}`);
     }
-    const search = edit.exact ? undefined : searchPattern(filter.value, place);
-    const fits = (value: Scalar): boolean => search?.(spelling(value, read(value))) ?? value.text === filter.value;
+    const picked = edit.pick(
+      list.items.map((item) => (filter.key ? nodeAt(item, filter.key) : item)),
+      filter.value,
+    );
     const before = matches;
-    const edited = list.map((item) => {
-      const value = filter.key ? (item.kind === 'map' ? item.get(filter.key) : undefined) : item;
-      return value?.kind === 'scalar' && fits(value) ? descend(item) : item;
-    });
+    const edited = list.map((item, index) => (picked[index] ? descend(item) : item));
     if (!create || matches > before) return edited;
     const value = looseValue(stringNode(filter.value, place), edit.keepsDates);
     return append(filter.key ? mapNode([[filter.key, value]], place) : value);

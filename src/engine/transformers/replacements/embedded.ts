@@ -1,19 +1,22 @@
 import { randomInt } from 'node:crypto';
 import { KustardError } from '../../../diagnostics/error.js';
 import { NOWHERE } from '../../../diagnostics/place.js';
+import { commentsIn } from '../../../quirks/filter-text.js';
 import { rewriteEmbeddedYaml } from '../../../quirks/go-yaml/rewrite.js';
 import { reprint } from '../../../quirks/reprint.js';
 import { datesAsTimestamps } from '../../../quirks/retype.js';
 import { copiedOver, withTrueQuotes } from '../../../quirks/typing.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
-import { joinTexts } from '../../../resource/text.js';
+import { joinTexts, replacePart } from '../../../resource/text.js';
+import type { Repair } from '../../../settings/repairs.js';
 import { writeJson } from '../../../yaml/json.js';
 import { readDocuments } from '../../../yaml/read.js';
 import { isAmbiguous } from '../../../yaml/scalars.js';
 import { mapScalars, type NameLink, type Node, type Scalar, scalarNode, stringNode } from '../../../yaml/tree.js';
 import { readOptions } from '../../load/read-file.js';
 import type { Scope } from '../../scope/scope.js';
-import type { FieldPath } from './read.js';
+import { patternFilter } from './filters.js';
+import type { FieldOptions, FieldPath } from './read.js';
 
 /**
  * Printing embedded text anew moves everything in it. For that one trip, each followed name is swapped for a word
@@ -51,7 +54,7 @@ export interface EmbeddedWrite {
   /** The path from the top of the embedded text. */
   readonly rest: readonly string[];
   readonly path: FieldPath;
-  readonly create: boolean;
+  readonly options: FieldOptions;
   readonly value: Node;
   readonly refuse: (cause: string) => never;
 }
@@ -60,7 +63,7 @@ export interface EmbeddedWrite {
 export function writeEmbedded(
   scope: Scope,
   holder: Scalar,
-  { rest, path, create, value, refuse }: EmbeddedWrite,
+  { rest, path, options, value, refuse }: EmbeddedWrite,
 ): Scalar {
   const { build } = scope;
   const standIns = new StandIns([holder.text, value.kind === 'scalar' ? value.text : '']);
@@ -74,20 +77,22 @@ export function writeEmbedded(
   const [document, second] = parse(scope, text, refuse);
   if (!document || document.kind === 'scalar')
     return refuse('a single value is in the way, which is no JSON or YAML map or list');
-  const skip = (what: string): void =>
-    build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place });
+  const isRepaired = scope.repairs('embedded-text');
+  const skip = (what: string, repair?: Repair): void =>
+    build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place, repair });
   let mismatch: Scalar | undefined;
   const { root, matches } = editMatches(document, {
     path: rest,
-    create,
+    create: options.create,
     keepsDates: true,
     place: path.place,
     refuse,
-    read: (scalar) => standIns.reveal(scalar.text).text,
+    pick: patternFilter(scope, path, (scalar) => standIns.reveal(scalar.text).text),
     belowScalar: (inner, below) => {
-      // This refuses a path that the inner text lacks.
-      writeEmbedded(scope, inner, { rest: below, path, create, value, refuse });
-      skip('a path cannot write into text that is embedded in embedded text, and changes nothing');
+      // Without the repair this only refuses a path that the inner text lacks.
+      const { text: written } = writeEmbedded(scope, inner, { rest: below, path, options, value: hidden, refuse });
+      if (isRepaired) return inner.with({ text: written });
+      skip('a path cannot write into text that is embedded in embedded text, and changes nothing', 'embedded-text');
       return inner;
     },
     write: (old) => {
@@ -97,8 +102,11 @@ export function writeEmbedded(
         hidden.kind === 'scalar' && hidden !== value
           ? hidden
           : stringNode(hidden.kind === 'scalar' ? hidden.text : '', hidden);
-      const { copy, fits } = copiedOver(old as Scalar | undefined, source, true);
-      if (!fits) mismatch = old as Scalar;
+      const current = old as Scalar | undefined;
+      const { delimiter, index } = options;
+      const given = delimiter && isRepaired ? replacePart(current, delimiter, index, source) : source;
+      const { copy, fits } = copiedOver(current, given, true);
+      if (!fits) mismatch = current;
       return copy;
     },
   });
@@ -114,12 +122,11 @@ export function writeEmbedded(
   const printed = isJson
     ? writeJson(datesAsTimestamps(reprint(root)), { sortKeys: true, goEscapes: true, indent })
     : rewriteEmbeddedYaml(text, document, root).text;
-  if (second)
-    build.warn({
-      code: 'kept',
-      message: `kustomize would drop the later documents in ${path.text}`,
-      place: path.place,
-    });
+  const keep = (message: string): void =>
+    build.warn({ code: 'kept', message, place: path.place, field: path.parts[0] });
+  if (second) keep(`kustomize would drop the later documents in ${path.text}`);
+  if (!isJson && value.kind !== 'scalar' && commentsIn(value).length > 0)
+    keep(`kustomize would copy the comments of the source into ${path.text} too`);
   return standIns.reveal(printed);
 }
 

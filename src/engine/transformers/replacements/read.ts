@@ -5,6 +5,7 @@ import { SELECTOR_FIELDS, type Selector } from '../../../resource/select/selecto
 import { type Scalar, stringNode } from '../../../yaml/tree.js';
 import { Fields } from '../../kustomization/fields.js';
 import type { Scope } from '../../scope/scope.js';
+import { substitute } from '../../scope/substitute.js';
 import { readSelector, toSelector } from '../selector.js';
 
 export interface FieldPath {
@@ -72,8 +73,8 @@ function readReplacement(scope: Scope, fields: Fields<(typeof FIELDS)[number]>, 
       if (!target.get('select')) throw new KustardError("a replacement's target needs select", target.node);
       const paths = target.scalars('fieldPaths');
       return {
-        select: readSelector(target, 'select'),
-        reject: target.children('reject', SELECTOR_FIELDS).map(toSelector),
+        select: readSelector(scope, target, 'select'),
+        reject: target.children('reject', SELECTOR_FIELDS).map((entry) => toSelector(scope, entry)),
         paths: (paths.length > 0 ? paths : [stringNode('', target.node)]).map((path) => readPath(scope, path)),
         options: readOptions(target),
       };
@@ -100,7 +101,7 @@ export async function readReplacements(scope: Scope, parent: Fields<'replacement
       scope.skipOrRefuse(
         new KustardError('kustomize ignores this second document of replacements', second, 'Make them one list.'),
       );
-    const document = scope.fillConfiguration(written);
+    const document = scope.settings.substitute ? substitute(scope.build, written) : written;
     for (const node of document.kind === 'list' ? document.items : [document]) {
       replacements.push(readReplacement(scope, new Fields(node, FIELDS, 'a replacement', scope.onUnknownField), true));
     }

@@ -3,7 +3,7 @@ import { didYouMean } from '../../../diagnostics/suggest.js';
 import { fitsGvk, showIdentity } from '../../../kubernetes/identity.js';
 import { isWrittenNull } from '../../../quirks/typing.js';
 import { hintForMissing, showAll } from '../../../resource/describe.js';
-import { areCopies, ownCopies } from '../../../resource/local-copies.js';
+import { areCopies, meantCopies } from '../../../resource/local-copies.js';
 import { lookup, withIndexes } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
@@ -32,7 +32,7 @@ export function findSource(scope: Scope, set: ResourceSet, source: SourceSpec): 
   if (matches.length === 0) throw new KustardError(`${shown} matches no object`, place, hintForMissing(set, wanted));
   if (matches.length > 1 && !areCopies(matches))
     throw new KustardError(`${shown} matches several objects: ${showAll(matches)}`, place);
-  const [first, ...others] = ownCopies(matches, scope.layer) as [Resource, ...Resource[]];
+  const [first, ...others] = meantCopies(matches, scope.layer) as [Resource, ...Resource[]];
   const differing = others.find((other) => !agree(readSource(scope, first, source), readSource(scope, other, source)));
   if (differing) {
     const reason = `${shown} has local copies that disagree on ${source.path.text}: ${showAll([first, differing])}`;

@@ -7,6 +7,7 @@ import { editMatches } from '../../../resource/paths/edit-matches.js';
 import { lookup, replaceAt } from '../../../resource/paths/lookup.js';
 import { isSecret } from '../../../resource/secrecy.js';
 import { replacePart, withoutLinks } from '../../../resource/text.js';
+import type { Repair } from '../../../settings/repairs.js';
 import {
   isNull,
   type MapNode,
@@ -20,6 +21,7 @@ import {
 import { loseBuildAnnotations } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
 import { writeEmbedded } from './embedded.js';
+import { patternFilter } from './filters.js';
 import type { FieldOptions, FieldPath } from './read.js';
 
 /** One field path of a replacement's target, in one object. */
@@ -39,15 +41,23 @@ class FieldWrite {
     const { root, matches } = editMatches(doc, {
       path: parts,
       create: this.options.create,
+      pick: patternFilter(this.scope, this.path),
       keepsDates: this.scope.settings.compat,
       place,
       refuse: this.#refuse,
-      onNull: () => this.scope.build.warn({ code: 'kept', message: 'kustomize would not write below a null', place }),
+      onNull: () =>
+        this.scope.build.warn({
+          code: 'kept',
+          message: 'kustomize would not write below a null',
+          place,
+          field: parts[0],
+        }),
       write: (old, above) => this.#write(old, above),
       belowScalar: (scalar, rest) => {
+        if (this.scope.repairs('embedded-text')) return this.#writeEmbedded(scalar, rest);
         // This refuses a path that the embedded text lacks.
-        this.#writeEmbedded(scalar, rest);
-        this.#skip('a path with * or a pattern cannot write into embedded text, and changes nothing');
+        this.#writeEmbedded(scalar.with({}), rest);
+        this.#skip('a path with * or a pattern cannot write into embedded text, and changes nothing', 'embedded-text');
         return scalar;
       },
     });
@@ -73,8 +83,8 @@ class FieldWrite {
 
   #embedded(doc: MapNode, depth: number): Scalar {
     const holder = lookup(doc, this.path.parts.slice(0, depth)) as Scalar;
-    if (this.options.delimiter)
-      this.#skip('the delimiter is ignored in embedded text, and the whole field is replaced');
+    if (this.options.delimiter && !this.scope.repairs('embedded-text'))
+      this.#skip('the delimiter is ignored in embedded text, and the whole field is replaced', 'embedded-text');
     return this.#writeEmbedded(holder, this.path.parts.slice(depth));
   }
 
@@ -88,7 +98,7 @@ class FieldWrite {
         rest,
         path,
         value: given,
-        create: options.create,
+        options,
         refuse: this.#refuse,
       });
       scope.build.charge(Math.max(written.text.length - current.text.length, 0), path.place);
@@ -119,8 +129,8 @@ class FieldWrite {
     return this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.');
   };
 
-  #skip(what: string): void {
-    this.scope.build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: this.path.place });
+  #skip(what: string, repair?: Repair): void {
+    this.scope.build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: this.path.place, repair });
   }
 
   #error(cause: string, hint?: string): KustardError {

@@ -1,18 +1,19 @@
 /** The spellings of a patch in a kustomization or a plugin. */
 
-import { KustardError } from '../../diagnostics/error.js';
-import type { Place } from '../../diagnostics/place.js';
-import type { Purpose } from '../../quirks/repeated-keys.js';
-import { type ListNode, type Node, type Scalar, stringNode } from '../../yaml/tree.js';
-import type { Fields } from '../kustomization/fields.js';
-import { objectsIn } from '../load/objects.js';
-import { readInline } from '../load/read-file.js';
-import { expandEntry } from '../scope/entries.js';
-import type { Scope } from '../scope/scope.js';
-import type { Transform } from '../scope/step.js';
+import { KustardError } from '../../../diagnostics/error.js';
+import type { Place } from '../../../diagnostics/place.js';
+import type { Purpose } from '../../../quirks/repeated-keys.js';
+import { type ListNode, type Node, type Scalar, stringNode } from '../../../yaml/tree.js';
+import type { Fields } from '../../kustomization/fields.js';
+import { objectsIn } from '../../load/objects.js';
+import { readInline } from '../../load/read-file.js';
+import { expandEntry } from '../../scope/entries.js';
+import { isInline } from '../../scope/fill-configuration.js';
+import type { Scope } from '../../scope/scope.js';
+import type { Transform } from '../../scope/step.js';
+import { readSelector, reportNoMatch } from '../selector.js';
 import { applyJsonPatch } from './json-patch.js';
 import { applyMergePatch, namedTargets } from './merge-patch.js';
-import { readSelector, reportNoMatch } from './selector.js';
 
 export const PATCH_FIELDS = ['path', 'patch', 'target', 'options'] as const;
 
@@ -24,10 +25,10 @@ async function readPatches(
   place: Place,
   purpose: Purpose,
 ): Promise<(readonly Node[])[]> {
-  const isInline = inline.text.trim() !== '';
-  if (isInline === (path.text !== ''))
+  const hasText = inline.text.trim() !== '';
+  if (hasText === (path.text !== ''))
     throw new KustardError('a patch needs either a path or its text, and not both', place);
-  if (isInline) return [readInline(scope.build, inline, purpose)];
+  if (hasText) return [readInline(scope.build, inline, purpose)];
   const files = await Promise.all(expandEntry(scope, path).map((entry) => scope.open(entry)));
   return files.map((file) => file.documents(purpose));
 }
@@ -42,7 +43,7 @@ function operationsIn(scope: Scope, [first, second]: readonly Node[]): ListNode 
 /** An entry of `patches`: either kind, with or without a target. */
 export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[number]>): Transform {
   const place = entry.node;
-  const selector = entry.get('target') && readSelector(entry, 'target');
+  const selector = entry.get('target') && readSelector(scope, entry, 'target');
   const options = entry.child('options', ['allowNameChange', 'allowKindChange']);
   const allows = { name: options.flag('allowNameChange'), kind: options.flag('allowKindChange') };
   const written = entry.scalar('patch');
@@ -70,7 +71,8 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
       if (patches[1])
         throw new KustardError('a patch with a target must be one document', patches[1], 'Give each its own entry.');
       const targets = selector.select(set);
-      if (targets.length === 0) reportNoMatch(scope, set, "the patch's target", selector);
+      if (targets.length === 0 && !scope.isOptional(entry.node))
+        reportNoMatch(scope, set, "the patch's target", selector);
       if (operations?.items.length) applyJsonPatch(scope, set, targets, operations, { place, remembers: true });
       else if (patches[0]) applyMergePatch(scope, set, targets, patches[0], { place, allows, pairsAsText: true });
     }
@@ -80,7 +82,7 @@ export function patchEntry(scope: Scope, entry: Fields<(typeof PATCH_FIELDS)[num
 /** An entry of `patchesJson6902`. */
 export function jsonPatchEntry(scope: Scope, entry: Fields<'path' | 'target'>, inline: Scalar): Transform {
   const place = entry.node;
-  const selector = readSelector(entry, 'target');
+  const selector = readSelector(scope, entry, 'target');
   if (!selector.spec.name) throw new KustardError("the patch's target needs a name", entry.place('target'));
   return async (set) => {
     for (const documents of await readPatches(scope, entry.scalar('path'), inline, place, 'patch')) {
@@ -88,7 +90,8 @@ export function jsonPatchEntry(scope: Scope, entry: Fields<'path' | 'target'>, i
       if (!operations?.items.length)
         throw new KustardError('a JSON patch must be a list of operations', documents[0] ?? place);
       const targets = selector.select(set);
-      if (targets.length === 0) reportNoMatch(scope, set, "the patch's target", selector);
+      if (targets.length === 0 && !scope.isOptional(entry.node))
+        reportNoMatch(scope, set, "the patch's target", selector);
       applyJsonPatch(scope, set, targets, operations, { place, remembers: false });
     }
   };
@@ -100,12 +103,11 @@ export function mergePatchEntries(scope: Scope, entries: readonly Scalar[]): Tra
     let count = 0;
     for (const entry of entries) {
       const none = stringNode('');
-      const isInline = /^\s*\{|\n/.test(entry.text);
       if (!entry.text.trim()) continue;
       for (const documents of await readPatches(
         scope,
-        isInline ? none : entry,
-        isInline ? entry : none,
+        isInline(entry) ? none : entry,
+        isInline(entry) ? entry : none,
         entry,
         'patch with a target',
       )) {

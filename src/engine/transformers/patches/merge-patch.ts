@@ -1,20 +1,21 @@
-import { KustardError } from '../../diagnostics/error.js';
-import type { Place } from '../../diagnostics/place.js';
-import { showIdentity, typeKey } from '../../kubernetes/identity.js';
-import { hintForMissing, showAll } from '../../resource/describe.js';
-import type { Draft } from '../../resource/draft.js';
-import { areCopies, copiesToChange } from '../../resource/local-copies.js';
-import type { MergeContext } from '../../resource/merge/context.js';
-import { directiveOf } from '../../resource/merge/directive.js';
-import { strategicMerge } from '../../resource/merge/strategic-merge.js';
-import { setAt, withStringPairs } from '../../resource/metadata.js';
-import { identityOf, type Resource } from '../../resource/resource.js';
-import type { ResourceSet } from '../../resource/resource-set.js';
-import { isRepaired } from '../../settings/repairs.js';
-import { isNull, type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
-import { adoptHashAnnotation, loseBuildAnnotations } from '../scope/build-annotations.js';
-import type { Scope } from '../scope/scope.js';
-import { optsOut, substitute } from '../scope/substitute.js';
+import { KustardError } from '../../../diagnostics/error.js';
+import type { Place } from '../../../diagnostics/place.js';
+import { showIdentity, typeKey } from '../../../kubernetes/identity.js';
+import { rewrittenAsText } from '../../../quirks/typing.js';
+import { hintForMissing, showAll } from '../../../resource/describe.js';
+import type { Draft } from '../../../resource/draft.js';
+import { areCopies, meantCopies } from '../../../resource/local-copies.js';
+import type { MergeContext } from '../../../resource/merge/context.js';
+import { directiveOf } from '../../../resource/merge/directive.js';
+import { isBlank, strategicMerge } from '../../../resource/merge/strategic-merge.js';
+import { setAt, withStringPairs } from '../../../resource/metadata.js';
+import { identityOf, type Resource } from '../../../resource/resource.js';
+import type { ResourceSet } from '../../../resource/resource-set.js';
+import { isRepaired } from '../../../settings/repairs.js';
+import { isNull, type MapNode, type Node, nodeAt, textOf } from '../../../yaml/tree.js';
+import { adoptHashAnnotation, loseBuildAnnotations } from '../../scope/build-annotations.js';
+import type { Scope } from '../../scope/scope.js';
+import { optsOut, substitute, substituteText } from '../../scope/substitute.js';
 
 export interface MergeOptions {
   readonly place: Place;
@@ -29,7 +30,7 @@ export function namedTargets(scope: Scope, set: ResourceSet, patch: MapNode): re
   const header = patch.map((value, key) => {
     if (!fills || key !== 'metadata' || value.kind !== 'map') return value;
     return value.map((field, name) =>
-      name === 'name' || name === 'namespace' ? substitute(scope.build, field) : field,
+      field.kind === 'scalar' && (name === 'name' || name === 'namespace') ? substituteText(scope.build, field) : field,
     );
   });
   const id = identityOf(header, scope.build.catalog);
@@ -44,23 +45,48 @@ export function namedTargets(scope: Scope, set: ResourceSet, patch: MapNode): re
       'Use a current name, or give it a target.',
     );
   }
-  return copiesToChange(matches, scope.layer);
+  return meantCopies(matches, scope.layer);
 }
 
 function withPairsAsText(scope: Scope, patch: MapNode): MapNode {
-  for (const field of ['labels', 'annotations']) {
-    const pairs = nodeAt(patch, 'metadata', field);
+  const repair = 'null-labels';
+  return (['labels', 'annotations'] as const).reduce((doc, field) => {
+    const pairs = nodeAt(doc, 'metadata', field);
     const place = pairs?.kind === 'map' ? pairs.values.find(isNull) : undefined;
-    if (!place) continue;
-    const message = `a null among the ${field} of this patch is written as text, and deletes nothing, as in kustomize`;
-    scope.build.warn({
-      code: 'skipped',
-      message,
-      place,
-      hint: 'Use a patches entry without a target, or a JSON patch.',
-    });
-  }
-  return withStringPairs(withStringPairs(patch, 'labels'), 'annotations');
+    if (pairs?.kind === 'map' && place && scope.repairs(repair))
+      return setAt(
+        doc,
+        ['metadata', field],
+        pairs.map((value) => (isNull(value) ? value : rewrittenAsText(value))),
+      );
+    if (place) {
+      const message = `a null among the ${field} of this patch is written as text, and deletes nothing, as in kustomize`;
+      const hint = 'Use a patches entry without a target, or a JSON patch.';
+      scope.build.warn({ code: 'skipped', message, place, hint, repair });
+    }
+    return withStringPairs(doc, field);
+  }, patch);
+}
+
+/** Where Flux and Argo CD keep a chart's values. */
+const HELM_VALUES = [
+  ['spec', 'values'],
+  ['spec', 'source', 'helm', 'valuesObject'],
+];
+
+/** Elsewhere a key without a value means the same as no key. */
+function warnOfDroppedKeys({ build }: Scope, before: MapNode, patch: MapNode): void {
+  const visit = (values: Node | undefined, change: Node | undefined): void => {
+    if (values?.kind !== 'map' || (change && change.kind !== 'map')) return;
+    for (const [key, value] of values.entries()) {
+      visit(value, change?.get(key));
+      if (!isBlank(value) || change?.get(key)) continue;
+      const message =
+        "a merge patch drops this key without a value, so that the chart's default holds again, as in kustomize";
+      build.warn({ code: 'fault', message, place: values.placeOf(key), hint: 'Write null.', repair: 'empty-keys' });
+    }
+  };
+  for (const path of HELM_VALUES) visit(nodeAt(before, ...path), nodeAt(patch, ...path));
 }
 
 function mergeContext({ build, settings }: Scope, draft: Draft): MergeContext {
@@ -72,16 +98,10 @@ function mergeContext({ build, settings }: Scope, draft: Draft): MergeContext {
   build.catalog.noteMerge();
   return {
     shapeOf: (type) => build.catalog.mergeShape(type, knowledge),
-    onNewerListReplaced: (field, place) =>
-      build.warn({
-        code: 'fault',
-        message: `the patch replaces all of ${field}, and drops the items that it does not name, as in kustomize`,
-        place,
-        repair: 'merge-keys',
-      }),
     update: (old, change) => draft.update(old, change),
-    warn: (code, text, place, hint) => build.warn({ code, message: text, place, hint }),
-    onListMerge: displaced ? (place) => build.warn({ code: 'kept', message, place }) : undefined,
+    warn: (warning) => build.warn(warning),
+    repairs: (name) => isRepaired(settings, name),
+    onListMerge: displaced ? (place, field) => build.warn({ code: 'kept', message, place, field }) : undefined,
   };
 }
 
@@ -103,8 +123,9 @@ export function applyMergePatch(
   for (const target of targets) {
     build.checkpoint(place);
     const fills = settings.substitute && !optsOut(written) && !optsOut(target.doc);
-    const filled = fills ? substitute(build, written, target.id.kind) : written;
+    const filled = fills ? substitute(build, written, target.id) : written;
     const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;
+    if (!scope.repairs('empty-keys')) warnOfDroppedKeys(scope, target.doc, patch);
     if (allows?.name || allows?.kind) target.remember();
     scope.write(set, target, { step: 'patch', place }, (draft) => {
       const { doc } = draft;

@@ -1,0 +1,39 @@
+import { commentsIn, filterText } from '../../../quirks/filter-text.js';
+import type { PickItems } from '../../../resource/paths/edit-matches.js';
+import { isSimple, searchPattern } from '../../../resource/paths/pattern.js';
+import { itemsOf, type Node, type Scalar } from '../../../yaml/tree.js';
+import type { Scope } from '../../scope/scope.js';
+import type { FieldPath } from './read.js';
+
+/** Chooses items for the filters in a target's path. `read` gives a scalar's text. */
+export function patternFilter(
+  scope: Scope,
+  { place, parts }: FieldPath,
+  read = (scalar: Scalar): string => scalar.text,
+): PickItems {
+  const { build } = scope;
+  return (values, wanted) => {
+    const search = build.once(patternFilter, wanted, () => searchPattern(wanted, place));
+    const isEqual = (value: Node | undefined): boolean =>
+      value?.kind === 'scalar' ? read(value) === wanted : itemsOf(value).some(isEqual);
+    const equal = values.map(isEqual);
+    const repair = 'exact-filters';
+    if (equal.includes(true) && scope.repairs(repair)) return equal;
+
+    const found = values.map((value) => {
+      if (!value) return false;
+      const text = filterText(value, read);
+      const comments = commentsIn(value);
+      if (comments.length > 0 && search([text, ...comments].join(' ')) !== search(text)) {
+        const message = "kustomize would also match this filter against an item's comment, and choose other items";
+        build.warn({ code: 'kept', message, place, field: parts[0] });
+      }
+      return search(text);
+    });
+    if (isSimple(wanted) && equal.includes(true) && found.some((isFound, index) => isFound && !equal[index])) {
+      const message = `the filter for ${wanted} is a pattern, and also takes items with a longer value, as in kustomize`;
+      build.warn({ code: 'fault', message, place, hint: `Write ^${wanted}$ for that item alone.`, repair });
+    }
+    return found;
+  };
+}
