@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { addAppsCommand } from './apps/command.js';
 import { addBuildCommand } from './build/command.js';
 import { addDiffCommand } from './diff/command.js';
 import { addExplainCommand } from './explain/command.js';
@@ -9,6 +10,7 @@ import { addServeCommand } from './serve/command.js';
 
 const COMMANDS = new Map<string, (program: Command) => void>([
   ['build', addBuildCommand],
+  ['apps', addAppsCommand],
   ['diff', addDiffCommand],
   ['explain', addExplainCommand],
   ['serve', addServeCommand],
