@@ -1,18 +1,30 @@
-import { posix } from 'node:path';
+import { remembered } from '../collections/groups.js';
 import { unlessRefused } from '../diagnostics/error.js';
 import type { FileTree } from '../engine/interfaces/files.js';
-import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
-import { textOf } from '../yaml/tree.js';
+import { field } from '../engine/kustomization/field-names.js';
+import { KUSTOMIZATION_NAMES, kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
+import { type MapNode, textOf } from '../yaml/tree.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
+const glances = new WeakMap<FileTree, Map<string, MapNode | null>>();
 
 export function hasKustomization(files: FileTree, folder: string): boolean {
   return kustomizationFiles(files, folder).length > 0;
 }
 
-/** A Component only works inside another kustomization. A file that does not parse is for the build to report. */
-function isComponent(files: FileTree, folder: string): boolean {
-  return textOf(unlessRefused(() => readKustomizationFile(files, folder))?.get('kind')) === 'Component';
+/** A folder's kustomization, read once for each tree. One that does not parse is for the build to report. */
+export function glanceAt(files: FileTree, folder: string): MapNode | undefined {
+  const known = remembered(glances, files, () => new Map());
+  return (
+    remembered(known, folder, () => unlessRefused(() => readKustomizationFile(files, folder)) ?? null) ?? undefined
+  );
+}
+
+/** Whether a folder can be built on its own. A Component only works inside another kustomization. */
+export function isApp(files: FileTree, folder: string): boolean {
+  const kustomization = glanceAt(files, folder);
+  if (!kustomization) return hasKustomization(files, folder);
+  return textOf(field(kustomization, 'kind')).toLowerCase() !== 'component';
 }
 
 /** The folders at and below `top` that can be built on their own, relative to it. Symlinks are not followed. */
@@ -20,12 +32,15 @@ export function findKustomizations(files: FileTree, top: string): string[] {
   const start = files.find(top);
   if (start.kind !== 'folder') return [];
   const search = (folder: string): string[] => {
-    const below = files.list(folder).flatMap((name) => {
-      const path = posix.join(folder, name);
+    const names = files.list(folder);
+    const below = names.flatMap((name) => {
+      const path = folder === '.' ? name : `${folder}/${name}`;
       const found = SKIPPED.has(name) ? undefined : files.find(path);
       return found?.kind === 'folder' && found.path === path ? search(path) : [];
     });
-    return hasKustomization(files, folder) && !isComponent(files, folder) ? [folder, ...below] : below;
+    return names.some((name) => KUSTOMIZATION_NAMES.includes(name)) && isApp(files, folder)
+      ? [folder, ...below]
+      : below;
   };
-  return search(start.path).map((folder) => posix.relative(`/${start.path}`, `/${folder}`) || '.');
+  return search(start.path).map((folder) => folder.slice(start.path === '.' ? 0 : start.path.length + 1) || '.');
 }

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fieldChanges } from '../../src/report/changes.js';
-import { changeLines, showLines } from '../../src/report/lines.js';
-import { findField, showPath, valueAt } from '../../src/report/paths.js';
+import { findField } from '../../src/report/explain/find-field.js';
+import { fieldChanges } from '../../src/report/fields/changes.js';
+import { changeLines, showLines } from '../../src/report/fields/lines.js';
+import { showPath, valueAt } from '../../src/report/fields/paths.js';
 import { sameValue } from '../../src/yaml/equal.js';
 import { fromValue, toValue } from '../../src/yaml/json.js';
 import { readDocuments } from '../../src/yaml/read.js';

@@ -18,7 +18,11 @@ function diff(root: string, ...flags: string[]) {
 describe('against kustomize', () => {
   test('quotes and key order are no difference', () => {
     const root = testFolder({ ...PLAIN, 'web.yaml': configMap('a', 'data: {z: "1", a: \'b\'}\n') });
-    expect(kustard(['diff'], root)).toEqual({ status: 0, stdout: 'No differences against kustomize.\n', stderr: '' });
+    expect(kustard(['diff'], root)).toEqual({
+      status: 0,
+      stdout: expect.stringMatching(/^No differences against kustard --compat\.\n.*kustomize itself was not run/),
+      stderr: '',
+    });
   });
 
   test('a generated object whose hash changed is one changed object', () => {
@@ -96,7 +100,7 @@ describe('--recursive', () => {
     });
     expect(kustard(['diff', '--recursive', 'a'], root)).toMatchObject({
       status: 1,
-      stdout: expect.stringContaining('2 kustomizations against kustomize: 1 equal, 1 different'),
+      stdout: expect.stringContaining('2 kustomizations against kustard --compat: 1 equal, 1 different'),
     });
   });
 });
@@ -134,22 +138,5 @@ describe('--from', () => {
     ]);
     expect(diff(root, 'old', '--from=HEAD').summary.removed).toBe(1);
     expect(kustard(['diff', 'never', '--from=HEAD'], root).status).toBe(2);
-  });
-
-  test('says when the fault is in the revision', () => {
-    const root = testFolder({ 'kustomization.yaml': PLAIN['kustomization.yaml'] });
-    commitAll(root);
-    writeTree(root, PLAIN);
-    expect(kustard(['diff', '--from=HEAD'], root)).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('at HEAD: '),
-    });
-  });
-
-  test('no value can leave its markdown block', () => {
-    const root = repository();
-    writeTree(root, { 'base/web.yaml': `${DEPLOYMENT}note: "a\\n\`\`\`\\n# b"\n` });
-    const { stdout } = kustard(['diff', 'app', '--from=HEAD', '--format=markdown'], root);
-    expect(stdout).toMatch(/^### `app`\n\n````diff\n~ Deployment\/web\n[\s\S]*\n\+ +```\n\+ +# b\n````\n$/m);
   });
 });

@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, type PathLike, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { addTo } from '../../collections/groups.js';
 import type { Session } from '../session/session.js';
-import { gitIn, unreadable } from './git.js';
+import { systemPath } from '../trees/names.js';
+import { gitIn, pathIn, unreadable } from './git.js';
 
 /**
  * A revision as it differs from the working tree. Only the files that differ are copied out, and the working tree
@@ -48,8 +49,7 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
   const withOwnIndex = gitIn(join(root, prefix), session, unreadable(id), {
     GIT_INDEX_FILE: join(session.scratch(), 'index'),
   });
-  const records = async (command: string, ...args: string[]): Promise<string[]> =>
-    (await git([command, '-z', ...args])).split('\0').slice(0, -1);
+  const records = async (...args: string[]): Promise<string[]> => (await git(args)).split('\n').slice(0, -1);
   const [listing, touched, tagged] = await Promise.all([
     records('ls-tree', '-r', '-t', id),
     records('diff-index', '--name-only', '--ignore-submodules=dirty', id, '--'),
@@ -61,7 +61,7 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
   for (const record of listing) {
     const tab = record.indexOf('\t');
     const [mode, type, object = ''] = record.slice(0, tab).split(' ');
-    const path = prefix + record.slice(tab + 1);
+    const path = prefix + pathIn(record.slice(tab + 1));
     addTo(folders, posix.dirname(path), posix.basename(path));
     if (type === 'blob') files.add(path);
     else folders.set(path, []);
@@ -71,22 +71,23 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
   }
 
   // Any tag but H marks a file that git does not watch: untracked, assumed unchanged, or outside a sparse checkout.
-  const unwatched = tagged.filter((record) => record[0] !== 'H').map((record) => record.slice(2).replace(/\/$/, ''));
-  const suspects = [...new Set([...touched, ...unwatched])];
+  const unwatched = tagged.filter((record) => record[0] !== 'H').map((record) => record.slice(2));
+  const suspects = [...new Set([...touched, ...unwatched].map(pathIn))];
   const wanted = suspects.filter((path) => files.has(prefix + path));
   if (wanted.length) {
     mkdirSync(join(copies, prefix), { recursive: true });
-    const which = wanted.length > MOST_ARGUMENTS ? ['--all'] : ['--', ...wanted];
+    const canName = wanted.length <= MOST_ARGUMENTS && wanted.every((path) => systemPath(path) === path);
+    const which = canName ? ['--', ...wanted] : ['--all'];
     await withOwnIndex(['checkout-index', `--prefix=${copies}/${prefix}`, ...which]);
   }
   for (const path of suspects.map((suspect) => prefix + suspect)) {
-    if (!files.has(path) || !sameFile(join(root, path), join(copies, path))) changed.add(path);
+    if (!files.has(path) || !sameFile(systemPath(join(root, path)), systemPath(join(copies, path)))) changed.add(path);
   }
   for (const [path, commit] of submodules) await addRepository(contents, `${path}/`, commit, session);
 }
 
 /** Git also suspects a file whose time alone has changed. */
-function sameFile(one: string, other: string): boolean {
+function sameFile(one: PathLike, other: PathLike): boolean {
   if (!existsSync(one)) return false;
   const [a, b] = [lstatSync(one), lstatSync(other)];
   const alike = a.isFile() && b.isFile() && a.size === b.size && !((a.mode ^ b.mode) & 0o100);

@@ -1,9 +1,10 @@
-import { cpSync, lstatSync, mkdirSync, mkdtempSync, readFileSync, readlinkSync } from 'node:fs';
+import { cpSync, lstatSync, mkdirSync, mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { systemReason } from '../system/errors.js';
 import { type Entry, linkFollower } from '../trees/links.js';
+import { linkTarget, systemPath } from '../trees/names.js';
 import type { RevisionContents } from './contents.js';
 
 const FOLDER: Entry = { kind: 'folder' };
@@ -41,7 +42,7 @@ export function diskAtRevision(disk: FileTree, contents: RevisionContents): File
       either((path) => past.entryAt(path), onDiskAt),
       true,
     ),
-    read: either((path) => past.read(path), disk.read),
+    read: either((path) => (past.isAsItWas(path) ? disk.read(prefix + path) : past.read(path)), disk.read),
     list: either((path) => past.list(path), disk.list),
     show: disk.show,
     onDisk: async () => past.copyOut(top),
@@ -57,14 +58,18 @@ class Past {
     if (this.contents.folders.has(path)) return FOLDER;
     if (!this.contents.files.has(path)) return undefined;
     return this.#using(path, (file): Entry => {
-      const stats = lstatSync(file);
-      return stats.isSymbolicLink() ? { kind: 'link', target: readlinkSync(file) } : { kind: 'file', size: stats.size };
+      const stats = lstatSync(systemPath(file));
+      return stats.isSymbolicLink() ? { kind: 'link', target: linkTarget(file) } : { kind: 'file', size: stats.size };
     });
+  }
+
+  isAsItWas(path: string): boolean {
+    return this.contents.files.has(path) && !this.contents.changed.has(path);
   }
 
   read(path: string): Uint8Array {
     if (!this.contents.files.has(path)) throw new KustardError(`cannot read ${path}: it does not exist`);
-    return this.#using(path, (file) => readFileSync(file));
+    return this.#using(path, (file) => readFileSync(systemPath(file)));
   }
 
   list(path: string): string[] {

@@ -1,11 +1,11 @@
 import { diffArrays } from 'diff';
-import { sameValue } from '../yaml/equal.js';
-import { ListNode, type MapNode, type Node, stringNode } from '../yaml/tree.js';
-import { type FieldPath, itemNames } from './paths.js';
+import { sameValue } from '../../yaml/equal.js';
+import { ListNode, type MapNode, type Node, nodeAt } from '../../yaml/tree.js';
+import { itemNames, type ValuePath } from './paths.js';
 
 /** A field that was added has no `before`, and one that was removed no `after`. */
 export interface FieldChange {
-  readonly path: FieldPath;
+  readonly path: ValuePath;
   readonly before: Node | undefined;
   readonly after: Node | undefined;
   /** Set when a list's items only moved. The values are then lists of their names. */
@@ -22,7 +22,7 @@ export const MOST_EDITS = 1000;
 export function fieldChanges(
   before: Node | undefined,
   after: Node | undefined,
-  path: FieldPath = [],
+  path: ValuePath = [],
   same: Sameness = sameValue,
 ): FieldChange[] {
   if (before === after || (before && after && same(before, after))) return [];
@@ -31,14 +31,14 @@ export function fieldChanges(
   return [{ path, before, after }];
 }
 
-function mapChanges(before: MapNode, after: MapNode, path: FieldPath, same: Sameness): FieldChange[] {
+function mapChanges(before: MapNode, after: MapNode, path: ValuePath, same: Sameness): FieldChange[] {
   const [old, now] = [new Map(before.entries()), new Map(after.entries())];
   return [...new Set([...after.keys, ...before.keys])].flatMap((key) =>
     fieldChanges(old.get(key), now.get(key), [...path, key], same),
   );
 }
 
-function listChanges(before: ListNode, after: ListNode, path: FieldPath, same: Sameness): FieldChange[] {
+function listChanges(before: ListNode, after: ListNode, path: ValuePath, same: Sameness): FieldChange[] {
   const [oldNames, newNames] = [itemNames(before), itemNames(after)];
   if (!oldNames || !newNames) {
     return alignItems(before.items, after.items).flatMap(([index, old, now]) =>
@@ -52,14 +52,14 @@ function listChanges(before: ListNode, after: ListNode, path: FieldPath, same: S
   );
   const [stayed, stays] = [oldNames.filter((name) => now.has(name)), newNames.filter((name) => old.has(name))];
   if (stayed.every((name, index) => name === stays[index])) return changes;
-  const order = (names: string[], { source, offset }: ListNode): Node =>
+  const order = (list: ListNode, names: string[], items: typeof old): Node =>
     new ListNode(
-      names.map((name) => stringNode(name)),
-      source,
-      offset,
+      names.flatMap((name) => nodeAt(items.get(name), 'name') ?? []),
+      list.source,
+      list.offset,
       true,
     );
-  return [...changes, { path, before: order(stayed, before), after: order(stays, after), reordered: true }];
+  return [...changes, { path, before: order(before, stayed, old), after: order(after, stays, now), reordered: true }];
 }
 
 type ItemPair = [index: number, before: Node | undefined, after: Node | undefined];

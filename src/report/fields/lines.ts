@@ -1,8 +1,8 @@
 import { styleText } from 'node:util';
 import { diffArrays } from 'diff';
-import { harmless } from '../diagnostics/harmless.js';
-import type { Node } from '../yaml/tree.js';
-import { writeDocuments } from '../yaml/write.js';
+import { harmless } from '../../diagnostics/harmless.js';
+import type { Node } from '../../yaml/tree.js';
+import { writeDocuments } from '../../yaml/write.js';
 import { MOST_EDITS } from './changes.js';
 
 const STYLES = {
@@ -18,7 +18,7 @@ export type Span = readonly [text: string, style: keyof typeof STYLES];
 export type Line = readonly Span[];
 
 /** Text from a repository must not move the cursor, recolour the terminal or start a line of its own. */
-function printable(text: string): string {
+export function printable(text: string): string {
   return harmless(text).replaceAll('\n', '<U+000A>');
 }
 
@@ -28,6 +28,10 @@ export function showLines(lines: readonly Line[], color: boolean): string {
     return format ? styleText(format, printable(text), { validateStream: false }) : printable(text);
   };
   return lines.map((line) => `${line.map(paint).join('')}\n`).join('');
+}
+
+export function plainText(line: Line): string {
+  return line.map(([text]) => text).join('');
 }
 
 export function count(number: number, noun: string): string {

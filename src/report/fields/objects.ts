@@ -1,6 +1,6 @@
-import type { BuiltObject } from '../engine/interfaces/request.js';
-import { splitApiVersion } from '../kubernetes/identity.js';
-import { type MapNode, nodeAt, textOf } from '../yaml/tree.js';
+import type { BuiltObject } from '../../engine/interfaces/request.js';
+import { splitApiVersion } from '../../kubernetes/identity.js';
+import { type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 
 export interface ObjectName {
   readonly apiVersion: string;

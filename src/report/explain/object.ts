@@ -1,69 +1,18 @@
-import { locate, showPlace } from '../diagnostics/place.js';
-import type { BuiltObject, Cause } from '../engine/interfaces/request.js';
-import { hide } from '../secrets/mask.js';
-import { sameValue } from '../yaml/equal.js';
-import { readDocuments } from '../yaml/read.js';
-import { ListNode, MapNode, type Node, type Scalar, scalarsIn } from '../yaml/tree.js';
-import { writeDocuments } from '../yaml/write.js';
-import { type Write, writesTo } from './history.js';
-import { changeLines, type Line } from './lines.js';
-import { objectName, showObject } from './objects.js';
-import { type FieldPath, findField, showPath, valueAt } from './paths.js';
-import { selectObject } from './select.js';
+import { locate } from '../../diagnostics/place.js';
+import type { BuiltObject, Cause } from '../../engine/interfaces/request.js';
+import { hide } from '../../secrets/mask.js';
+import { readDocuments } from '../../yaml/read.js';
+import { ListNode, MapNode, type Node, type Scalar, scalarsIn } from '../../yaml/tree.js';
+import { writeDocuments } from '../../yaml/write.js';
+import type { Line } from '../fields/lines.js';
+import { placesOf, writesTo } from './history.js';
 
 /** Origins line up in one column, unless a line is longer than this. */
 const WIDEST_COLUMN = 60;
 const LONG_FOLDER = 24;
 
-/** Why an object of a traced build, or one of its fields, has its value. */
-export function explain(objects: readonly BuiltObject[], wanted: string, field: string | undefined): Line[] {
-  const object = selectObject(objects, wanted);
-  if (field === undefined) return explainObject(object);
-  const versions = [object.doc, ...(object.history ?? []).map(({ doc }) => doc).reverse()];
-  return explainField(object, findField(field, versions), versions);
-}
-
-/** Steps whose values are written out in a file, each on a line of its own. */
-const WRITTEN_OUT: readonly Cause['step'][] = ['resource', 'generator', 'patch', 'labels', 'annotations'];
-
-/** The line to look at for a value that a step wrote, and then the other line that had a part in it. */
-function placesOf(cause: Cause, value: Node | undefined): [main: string, other: string] {
-  const [entry, own] = [showPlace(cause.place), value ? showPlace(value) : ''];
-  if (!own || !entry || own === entry) return [own || entry, ''];
-  if (WRITTEN_OUT.includes(cause.step)) return [own, cause.step === 'patch' ? `listed at ${entry}` : ''];
-  return [entry, cause.step === 'replacement' ? `value from ${own}` : ''];
-}
-
-function explainField(object: BuiltObject, path: FieldPath, versions: readonly Node[]): Line[] {
-  const title = `${showObject(objectName(hide(object.doc)))} ${showPath(path, ...versions)}`;
-  const writes = writesTo(object, path);
-  const final = valueAt(object.doc, path);
-  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, versions));
-  return [[[title, 'heading']], ...lines, ...(final ? [] : [[['The field is not in the output.', 'alert']] as const])];
-}
-
-function writeLines({ cause, changes }: Write, number: number, field: FieldPath, versions: readonly Node[]): Line[] {
-  const [main, other] = placesOf(cause, changes.length === 1 ? changes[0]?.after : undefined);
-  const heading: Line = [
-    [`${number}. ${cause.step}`, 'alert'],
-    [main && `  ${main}`, 'plain'],
-    [other && `  (${other})`, 'note'],
-  ];
-  const values = changes.flatMap(({ path, before, after, reordered }): Line[] => {
-    const below =
-      showPath(path.slice(field.length), ...versions.map((doc) => valueAt(doc, field))) + (reordered ? ' (order)' : '');
-    const [old, now] = [before && hide(before), after && hide(after)];
-    const indent = below ? '    ' : '  ';
-    const lines = sameValue(before, after)
-      ? [[[` ${indent}the same value again`, 'note']] as const]
-      : changeLines(old, now, indent);
-    return below ? [[[`   ${below.trim()}`, 'plain']], ...lines] : lines;
-  });
-  return [heading, ...values];
-}
-
 /** The object as YAML, with the last write to each value in a comment beside it. */
-function explainObject(object: BuiltObject): Line[] {
+export function explainObject(object: BuiltObject): Line[] {
   const origins = lastWrites(object);
   const text = writeDocuments([oneValuePerLine(hide(object.doc))]);
   // Reading the text back tells on which line each value stands.
@@ -106,17 +55,17 @@ function sharedFolder(places: readonly string[]): string {
 /** Steps that give a value the place of another, which may be in the same object. */
 const COPIES_PLACES: readonly Cause['step'][] = ['replacement', 'reference'];
 
-interface Origin {
+interface LastWrite {
   readonly place: string;
   readonly step: Cause['step'];
   /** Whether the value is as the object first had it. */
   readonly first: boolean;
 }
 
-function lastWrites(object: BuiltObject): Map<Scalar, Origin> {
-  const origins = new Map<Scalar, Origin>();
+function lastWrites(object: BuiltObject): Map<Scalar, LastWrite> {
+  const origins = new Map<Scalar, LastWrite>();
   // A step may make a new node for a value that it does not change.
-  const byValue = new Map<string, Origin>();
+  const byValue = new Map<string, LastWrite>();
   const copiedNames = finalNames(object);
   object.history?.forEach(({ cause, doc }, index) => {
     for (const scalar of scalarsIn(doc).filter((candidate) => !origins.has(candidate))) {

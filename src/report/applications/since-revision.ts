@@ -1,0 +1,75 @@
+import type { Application, Skipped } from '../../applications/application.js';
+import type { FoundApplications } from '../../applications/find.js';
+import type { Workspace } from '../../applications/workspace.js';
+import type { RevisionContents } from '../../sources/revision/contents.js';
+import { sameValue } from '../../yaml/equal.js';
+import type { TimeLimit } from '../compare/time-limit.js';
+import type { AppDiff } from '../model.js';
+import { ReachFinder } from '../reach.js';
+import { compareVersions, type Version } from './changes.js';
+import { type ApplicationPair, pairApplications } from './pairs.js';
+
+/** A tree with the Applications that it defines. */
+export interface Definer {
+  readonly workspace: Workspace;
+  readonly found: FoundApplications;
+}
+
+/** The Applications of a revision and of the working tree, side by side. */
+export class ApplicationChanges {
+  readonly #reach: ReachFinder;
+
+  constructor(
+    private readonly past: Definer,
+    private readonly present: Definer,
+    { changed, symlinks }: RevisionContents,
+    private readonly onlyAffected: boolean,
+  ) {
+    this.#reach = new ReachFinder(present.workspace.files, changed, symlinks, false);
+  }
+
+  /** An Application is not removed just because what defines it no longer renders. That failure is told instead. */
+  async pairs(): Promise<ApplicationPair[]> {
+    const pairs = pairApplications(this.past.found.applications, this.present.found.applications);
+    const successors = new Map(pairs);
+    const keyOf = ({ subject, error }: Skipped): string => `${subject}\n${error.reason}`;
+    const known = new Set(this.past.found.skipped.map(keyOf));
+    const newlySkipped = new Set(
+      this.present.found.skipped.filter((one) => !known.has(keyOf(one))).map(({ subject }) => subject),
+    );
+    // A file or a folder that fails may have held any of them.
+    const mayLackAny = [...newlySkipped].some((subject) => !/^Application(Set)? /.test(subject));
+    const isOutOfSight = async (app: Application): Promise<boolean> => {
+      if (newlySkipped.has(`Application ${app.name}`) || newlySkipped.has(`ApplicationSet ${app.set}`)) return true;
+      if (!app.parent) return mayLackAny;
+      const parent = successors.get(app.parent);
+      return parent ? (await this.present.workspace.render(parent)).status !== 'rendered' : isOutOfSight(app.parent);
+    };
+    const wanted: ApplicationPair[] = [];
+    for (const pair of pairs) if (pair[1] || !(await isOutOfSight(pair[0] as Application))) wanted.push(pair);
+    return wanted;
+  }
+
+  /** With `onlyAffected`, it gives nothing for an Application that the change does not reach. */
+  async compare([before, after]: ApplicationPair, time: TimeLimit): Promise<AppDiff | undefined> {
+    const versionOf = async (app: Application, { workspace }: Definer): Promise<Version> => ({
+      app,
+      workspace,
+      rendered: await workspace.render(app),
+    });
+    // The working tree goes first: the revision takes over its render where no input differs.
+    const now = after && (await versionOf(after, this.present));
+    const old = before && (await versionOf(before, this.past));
+    if (this.onlyAffected && old && now && !this.#isReached(old, now)) return undefined;
+    return compareVersions(old, now, time);
+  }
+
+  #isReached(old: Version, { app, rendered }: Version): boolean {
+    if (old.rendered !== rendered || !sameValue(old.app.doc, app.doc)) return true;
+    // A render that ends early may not have got as far as the changed file.
+    const isLocal = rendered.inputs.lookups.size > 0;
+    return (
+      rendered.status !== 'rendered' && isLocal && rendered.sources.some(({ path }) => this.#reach.of(path) === 'near')
+    );
+  }
+}

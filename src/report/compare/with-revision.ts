@@ -1,0 +1,52 @@
+import { groupBy } from '../../collections/groups.js';
+import { locate } from '../../diagnostics/place.js';
+import type { Warning } from '../../diagnostics/warning.js';
+import { type AppDiff, noDifferences } from '../model.js';
+import { describe } from './describe.js';
+import { type Difference, differences } from './differences.js';
+import { type Repeat, withoutRandom } from './random.js';
+import { errorText, placeholderNotes, remarkOf, type Side } from './side.js';
+import type { TimeLimit } from './time-limit.js';
+
+export interface RevisionOptions {
+  readonly time: TimeLimit;
+  /** Given if a chart or a function may have run. */
+  readonly repeat?: Repeat | undefined;
+  /** Takes out the changes that nobody wants to hear of. */
+  readonly ignore?: ((found: readonly Difference[]) => readonly Difference[]) | undefined;
+}
+
+/** What a change does to an app. All objects of an app that it mends are added. */
+export async function compareWithRevision(
+  name: string,
+  before: Side,
+  after: Side,
+  { time, repeat, ignore }: RevisionOptions,
+): Promise<AppDiff> {
+  const error = errorText(after);
+  const app = { ...noDifferences(name), error, errorBefore: before === after ? error : errorText(before) };
+  if (after.error || before === after) return app;
+  const found = differences(before.objects, after.objects, time);
+  const wanted = ignore?.(found) ?? found;
+  const { steady, random } = await withoutRandom(wanted, before, after, repeat);
+  return {
+    ...app,
+    objects: describe(steady, time),
+    warnings: newWarnings(before.warnings, after.warnings).map(remarkOf),
+    random,
+    ignored: Math.max(0, changesIn(found) - changesIn(wanted)),
+    notes: placeholderNotes(after, before),
+  };
+}
+
+function changesIn(found: readonly Difference[]): number {
+  return found.reduce((sum, { changes }) => sum + changes.length, 0);
+}
+
+/** A warning that only moved to another line, or names one that did, is not new. */
+function newWarnings(before: readonly Warning[], after: readonly Warning[]): Warning[] {
+  const keyOf = ({ code, place, message }: Warning): string =>
+    JSON.stringify([code, locate(place)?.file, message.replace(/(\.\w+):\d+/g, '$1')]);
+  const known = groupBy(before, keyOf);
+  return after.filter((warning) => warning.code !== 'placeholder' && !known.get(keyOf(warning))?.pop());
+}
