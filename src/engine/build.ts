@@ -13,6 +13,7 @@ import { loadKustomization } from './kustomization/load.js';
 import { BuildContext } from './load/context.js';
 import { Folder, NOT_A_FOLDER } from './load/folder.js';
 import { Scope } from './scope/scope.js';
+import { warnOfCiphertext } from './sops/ciphertext.js';
 
 /** Renders a kustomization. It gives all the objects, or throws a KustardError. */
 export async function build(request: BuildRequest): Promise<BuildResult> {
@@ -26,6 +27,7 @@ export async function build(request: BuildRequest): Promise<BuildResult> {
   resolveVars(scope.build, set, vars, config);
   restoreClusterWide(scope.build, set);
   const objects = outputObjects(scope, set);
+  warnOfCiphertext(scope.build, scope.settings, objects);
   return {
     objects,
     removed: request.trace ? removedObjects(scope.build) : undefined,
@@ -36,7 +38,7 @@ export async function build(request: BuildRequest): Promise<BuildResult> {
 
 /** Loads the kustomizations and fetches their remote bases, without building. */
 export async function check(request: BuildRequest): Promise<void> {
-  await allLoaded(loadIncludes(topScope(request)));
+  await allLoaded(loadIncludes(topScope({ ...request, encryptedFiles: 'placeholders' })));
 }
 
 function topScope(request: BuildRequest): Scope {

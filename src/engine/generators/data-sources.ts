@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { type Place, showPlace } from '../../diagnostics/place.js';
+import { allSecret } from '../../resource/secrecy.js';
 import { type Scalar, stringNode } from '../../yaml/tree.js';
 import type { Fields } from '../kustomization/fields.js';
 import type { Scope } from '../scope/scope.js';
@@ -39,7 +40,8 @@ async function readFile(scope: Scope, entry: Scalar): Promise<[string, Datum]> {
   const file = await scope.open(entry, path);
   const datum = scope.build.once(readFile, file, (): Datum => {
     const bytes = file.bytes();
-    const place = { source: { name: file.name, text: '', secret: true }, offset: 0 };
+    const source = { name: file.name, text: '', secret: true };
+    const place: Place = { source, offset: 0, secret: file.secret ? 'value' : undefined };
     return isUtf8(bytes) ? stringNode(Buffer.from(bytes).toString(), place) : { kind: 'bytes', bytes, place };
   });
   scope.build.checkpoint(entry);
@@ -70,7 +72,9 @@ export async function readData(
   };
   for (const entry of [...fields.scalars('envs'), ...(fields.text('env') ? [fields.scalar('env')] : [])]) {
     refuseStrayLiteral(scope, entry, entry.text);
-    for (const pair of await readEnvFile(scope, await scope.open(entry))) add(pair, pair[1]);
+    const file = await scope.open(entry);
+    for (const [key, value] of await readEnvFile(scope, file))
+      add([key, file.secret ? allSecret(value) : value], value);
   }
   for (const entry of fields.scalars('literals')) add(readLiteral(entry), entry);
   for (const entry of fields.scalars('files')) add(await readFile(scope, entry), entry);

@@ -57,6 +57,9 @@ export function readEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scal
 
 async function parseEnvFile(scope: Scope, file: OpenFile): Promise<[string, Scalar][]> {
   const source = { ...file.source(), secret: true };
+  const zero = source.text.indexOf('\0');
+  if (zero >= 0)
+    throw new KustardError('the env file holds a zero byte', { source, offset: zero }, 'Save the file as UTF-8.');
   const mode = scope.settings['env-files'];
   if (mode === 'dotenv') return readWithDotenv(scope, source);
   if (!source.text.includes('\n') && source.text.slice(0, -1).includes('\r')) {

@@ -8,12 +8,13 @@ import { asYaml11, datesAsText, datesAsTimestamps } from '../../quirks/retype.js
 import { withoutQuotes } from '../../quirks/typing.js';
 import { strategicMerge } from '../../resource/merge/strategic-merge.js';
 import { readDocuments } from '../../yaml/read.js';
-import { type MapNode, mapNode } from '../../yaml/tree.js';
+import { type MapNode, mapNode, type Scalar } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
 import type { TreeFolder } from '../interfaces/host.js';
 import { Folder, isWithin } from '../load/folder.js';
-import { type OpenFile, openFile, readOptions } from '../load/read-file.js';
+import { OpenFile, readOptions } from '../load/read-file.js';
 import type { Scope } from '../scope/scope.js';
+import { mayHoldClearText } from '../sops/clear-text.js';
 import type { ChartFields } from './helm-entries.js';
 
 const MERGE_MODES = ['override', 'merge', 'replace'];
@@ -24,23 +25,23 @@ export interface FoundChart extends TreeFolder {
   readonly pulled: boolean;
 }
 
-/** The contents of the values files that helm gets, weakest first. */
-export async function valuesFiles(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<Uint8Array[]> {
+/** The values files that helm gets, weakest first. */
+export async function valuesFiles(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<OpenFile[]> {
   const files = [await mainValues(scope, fields, chart)];
   for (const entry of fields.scalars('additionalValuesFiles')) {
-    files.push((await openValues(scope, chart, entry.text, entry)).bytes());
+    files.push(await openValues(scope, chart, entry.text, entry));
   }
   return files;
 }
 
-function openValues(scope: Scope, chart: FoundChart, path: string, place: Place): Promise<OpenFile> {
+function openValues(scope: Scope, chart: FoundChart, path: string, entry: Scalar): Promise<OpenFile> {
   const inPulledChart = chart.pulled && isWithin(posix.normalize(path), chart.home);
-  if (!inPulledChart) return openFile(scope.build, scope.folder, path, place);
+  if (!inPulledChart) return scope.open(entry, path);
   const inside = posix.normalize(path).slice(chart.home.length + 1);
-  return openFile(scope.build, new Folder(chart.files, chart.path, true), inside, place);
+  return scope.open(entry, inside, new Folder(chart.files, chart.path, true));
 }
 
-async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<Uint8Array> {
+async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart): Promise<OpenFile> {
   const mode = fields.text('valuesMerge') || 'override';
   if (!MERGE_MODES.includes(mode)) {
     const reason = 'valuesMerge must be override, merge or replace';
@@ -48,15 +49,19 @@ async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart):
   }
   const inline = asYaml11(fields.get('valuesInline') ?? mapNode());
   if (inline.kind !== 'map') throw new KustardError('valuesInline must be a map', inline);
-  if (inline.keys.length > 0 && mode === 'replace') return Buffer.from(writeDocuments([inline]));
+  const asFile = (values: MapNode[], secret = false): OpenFile => {
+    const isSecret = secret || mayHoldClearText(scope.build, inline);
+    return new OpenFile(scope.build, 'valuesInline', () => Buffer.from(writeDocuments(values)), isSecret);
+  };
+  if (inline.keys.length > 0 && mode === 'replace') return asFile([inline]);
 
   const named = fields.scalar('valuesFile');
   const hasFile = named.text || chart.files.find(posix.join(chart.path, 'values.yaml')).kind !== 'missing';
   const file = hasFile ? await openValues(scope, chart, named.text || `${chart.home}/values.yaml`, named) : undefined;
-  if (inline.keys.length === 0) return file?.bytes() ?? new Uint8Array();
+  if (inline.keys.length === 0) return file ?? asFile([]);
   const written = file ? readValues(scope, file) : mapNode();
   const merged = mode === 'override' ? mergeValues(scope, written, inline) : mergeValues(scope, inline, written);
-  return Buffer.from(writeDocuments([merged]));
+  return asFile([merged], file?.secret);
 }
 
 function readValues(scope: Scope, file: OpenFile): MapNode {

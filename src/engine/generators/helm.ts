@@ -6,9 +6,10 @@ import { isDistinctive } from '../../secrets/distinctive.js';
 import type { MapNode } from '../../yaml/tree.js';
 import type { Helm } from '../interfaces/host.js';
 import { objectsIn } from '../load/objects.js';
-import { OpenFile, openFound } from '../load/read-file.js';
+import { openFound } from '../load/read-file.js';
 import type { Scope } from '../scope/scope.js';
 import type { Generate, Generated } from '../scope/step.js';
+import { helmOutput, valuesForHelm } from '../sops/helm.js';
 import { type ChartEntry, chartEntries, configuredChart } from './helm-entries.js';
 import { type FoundChart, valuesFiles } from './helm-values.js';
 
@@ -41,10 +42,11 @@ async function render(scope: Scope, entry: ChartEntry): Promise<Generated[]> {
   const helm = helmOf(scope, place);
   if (!fields.text('name')) throw new KustardError('the chart has no name', place);
   const chart = await findChart(scope, helm, entry);
+  const values = await valuesFiles(scope, fields, chart);
   const output = await helm.template(
     {
       chart,
-      values: await valuesFiles(scope, fields, chart),
+      ...valuesForHelm(scope.build, values),
       releaseName: fields.text('releaseName'),
       nameTemplate: fields.text('nameTemplate'),
       namespace: fields.text('namespace') || entry.inheritedNamespace,
@@ -57,7 +59,7 @@ async function render(scope: Scope, entry: ChartEntry): Promise<Generated[]> {
     },
     place,
   );
-  const documents = new OpenFile(scope.build, `(helm template ${fields.text('name')})`, () => output).documents(
+  const documents = helmOutput(scope.build, `(helm template ${fields.text('name')})`, output, values).documents(
     'chart',
   );
   const objects = withCopiesOfSecretsMarked(objectsIn(documents, scope.settings));

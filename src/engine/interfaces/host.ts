@@ -88,8 +88,12 @@ export interface ExecPluginCall extends ProgramCall {
   readonly config: string;
 }
 
-/** Each method gives what the program prints. */
+export type ProgramName = Pick<FunctionCall, 'command' | 'folder'> | Pick<ExecPluginCall, 'apiVersion' | 'kind'>;
+
 export interface Programs {
+  /** Whether a function or a plugin is installed. Without this method, each is taken to be. */
+  has?(program: ProgramName): Promise<boolean>;
+  /** Gives what the program prints. */
   runFunction(call: FunctionCall, place: Place): Promise<Uint8Array>;
   /** Runs an exec plugin from kustomize's plugin folder. */
   runPlugin(call: ExecPluginCall, place: Place): Promise<Uint8Array>;

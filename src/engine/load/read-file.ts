@@ -21,6 +21,8 @@ export class OpenFile {
     /** As messages show it. */
     readonly name: string,
     readonly bytes: () => Uint8Array,
+    /** It stands for an encrypted file: its values are secret, and no cache or code frame gets its text. */
+    readonly secret = false,
   ) {}
 
   /** The file as it is written. What it is for decides what a repeated key means. */
@@ -30,16 +32,17 @@ export class OpenFile {
 
   /** The file as text, for a reader with needs of its own. */
   source(): Source {
-    return { name: this.name, text: decodeText(this.bytes(), this.name) };
+    return { name: this.name, text: decodeText(this.bytes(), this.name), secret: this.secret };
   }
 
   #parse(purpose: Purpose): ParsedFile {
-    const { build, name } = this;
+    const { build, name, secret } = this;
     const { operator } = build;
     const bytes = this.bytes();
-    const parse = (): ParsedFile => parseFor(build, purpose, { name, text: decodeText(bytes, name) });
+    const parse = (): ParsedFile => parseFor(build, purpose, { name, text: decodeText(bytes, name), secret });
     const key = `${purpose} ${operator['max-nesting']} ${operator['max-alias-nodes']} ${name}`;
-    const parsed = build.request.cache?.documents(key, bytes, parse) ?? parse();
+    const cache = secret ? undefined : build.request.cache;
+    const parsed = cache?.documents(key, bytes, parse) ?? parse();
     build.countValues(parsed.values, { source: parsed.source, offset: 0 });
     return warnOfRepeats(build, parsed);
   }

@@ -1,17 +1,18 @@
 /** Generators and transformers that are programs: KRM exec functions, and kustomize's older exec plugins. */
 
-import { KustardError } from '../../diagnostics/error.js';
+import { KustardError, unlessRefused } from '../../diagnostics/error.js';
 import { identityKey } from '../../kubernetes/identity.js';
 import { throughJson } from '../../quirks/retype.js';
 import { pairValue, withStringPairs } from '../../resource/metadata.js';
 import { identityOf, type Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
 import { markContaining, secretValues } from '../../resource/secrecy.js';
-import { type MapNode, nodeAt } from '../../yaml/tree.js';
+import { type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 import { mapWritten } from '../../yaml/walk.js';
 import type { Scope } from '../scope/scope.js';
 import { behaviorOf, type Generate, type Generated, type Transform } from '../scope/step.js';
-import { programOf } from './program.js';
+import { isKsops, ksopsObjects } from '../sops/ksops.js';
+import { type Program, programOf } from './program.js';
 import { reconcile } from './reconcile.js';
 import { sentIndex, withoutAnnotations, withoutMarks } from './wire.js';
 
@@ -21,8 +22,26 @@ const BEHAVIOR = 'kustomize.config.k8s.io/behavior';
 const SHORTEST_SECRET = 4;
 
 export function externalGenerator(scope: Scope, config: Resource): Generate {
-  const program = programOf(scope, config);
+  if (scope.settings.sops === 'off' || !isKsops(config.doc)) return generatorOf(programOf(scope, config));
+  // It starts now, so that the files of several generators are decrypted side by side.
+  const chosen = ksopsGenerator(scope, config);
+  chosen.catch(() => {});
+  return async (set) => (await chosen)(set);
+}
+
+function generatorOf(program: Program): Generate {
   return async () => ((await program.run(undefined)) ?? []).map(generated);
+}
+
+/** KSOPS is built in. Where its program is enabled and installed, that runs until the operator gives kustard keys. */
+async function ksopsGenerator(scope: Scope, config: Resource): Promise<Generate> {
+  const { request, operator } = scope.build;
+  const mayRun = request.encryptedFiles !== 'placeholders' && !operator['sops-keys'];
+  const program = mayRun ? unlessRefused(() => programOf(scope, config)) : undefined;
+  if (program && (await program.isInstalled())) return generatorOf(program);
+  const objects = await ksopsObjects(scope, config.doc);
+  return () =>
+    objects.map((doc) => ({ ...generated(doc), tracked: /^(Secret|ConfigMap)$/.test(textOf(doc.get('kind'))) }));
 }
 
 function generated(doc: MapNode): Generated {

@@ -22,6 +22,7 @@ import { Fields, refuseUnknown } from '../kustomization/fields.js';
 import { objectsIn } from '../load/objects.js';
 import { OpenFile, readInline } from '../load/read-file.js';
 import type { Scope } from '../scope/scope.js';
+import { ClearFile, mayHoldClearText } from '../sops/clear-text.js';
 import { annotated, marked, plainly, type Sent } from './wire.js';
 import { splitWords } from './words.js';
 
@@ -31,6 +32,7 @@ const CONTAINER_ANNOTATION = 'config.kubernetes.io/container';
 export interface Program {
   /** What messages call it. */
   readonly name: string;
+  isInstalled(): Promise<boolean>;
   /** The objects that it prints, or nothing if it prints nothing at all. A generator is given no objects. */
   run(objects: readonly Sent[] | undefined): Promise<MapNode[] | undefined>;
 }
@@ -91,6 +93,7 @@ function execFunction(scope: Scope, config: Sent, spec: Node): Program {
   const functionConfig = plainly(annotated(config.doc, LOCAL_CONFIG, 'true'));
   return {
     name,
+    isInstalled: async () => programs.has?.({ command, folder: scope.folder }) ?? true,
     // kustomize gives a generator its own configuration as the only item.
     async run(objects = [{ id: config.id, doc: functionConfig }]) {
       const list = mapNode([
@@ -105,9 +108,9 @@ function execFunction(scope: Scope, config: Sent, spec: Node): Program {
         env,
         folder: scope.folder,
         input: writeDocuments([list]),
-        secrets: secretTexts(objects.map(({ doc }) => doc)),
+        secrets: secretTexts([list]),
       };
-      return printedObjects(scope, command, await programs.runFunction(call, config.doc));
+      return printedObjects(scope, command, await programs.runFunction(call, config.doc), list);
     },
   };
 }
@@ -119,8 +122,13 @@ function execPlugin(scope: Scope, { originalId }: Resource, doc: MapNode): Progr
   const fields = new Fields(doc, ['argsOneLiner', 'argsFromFile'], name, () => {});
   return {
     name,
+    isInstalled: async () => programs.has?.({ apiVersion: apiVersionOf(originalId), kind }) ?? true,
     async run(objects = []) {
       const file = fields.text('argsFromFile') ? await scope.open(fields.scalar('argsFromFile')) : undefined;
+      if (mayHoldClearText(scope.build, doc) || file instanceof ClearFile) {
+        const hint = 'Such a plugin gets it in a file and in arguments. An exec function gets it through a pipe.';
+        throw new KustardError(`the configuration of ${name} holds decrypted text`, doc, hint);
+      }
       const lines = file?.source().text.split('\n') ?? [];
       const call = {
         apiVersion: apiVersionOf(originalId),
@@ -134,13 +142,22 @@ function execPlugin(scope: Scope, { originalId }: Resource, doc: MapNode): Progr
         input: writeDocuments(objects.map(marked)),
         secrets: secretTexts(objects.map(({ doc }) => doc)),
       };
-      return printedObjects(scope, kind, await programs.runPlugin(call, doc));
+      return printedObjects(scope, kind, await programs.runPlugin(call, doc), listNode(objects.map(({ doc }) => doc)));
     },
   };
 }
 
-function printedObjects({ build, settings }: Scope, program: string, output: Uint8Array): MapNode[] | undefined {
-  const documents = new OpenFile(build, `(output of ${program})`, () => output).documents('objects');
+function printedObjects(
+  { build, settings }: Scope,
+  program: string,
+  output: Uint8Array,
+  input: Node,
+): MapNode[] | undefined {
+  const name = `(output of ${program})`;
+  const file = mayHoldClearText(build, input)
+    ? new ClearFile(build, name, output)
+    : new OpenFile(build, name, () => output);
+  const documents = file.documents('objects');
   if (documents.length === 0) return undefined;
   // A ResourceList with no items may leave the field out.
   return objectsIn(documents, settings).filter((doc) => textOf(doc.get('kind')) !== 'ResourceList');

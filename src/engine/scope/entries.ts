@@ -9,6 +9,7 @@ import { KUSTOMIZATION_NAMES } from '../kustomization/locate.js';
 import { Folder, isWithin, NOT_A_FOLDER, showEntry } from '../load/folder.js';
 import { expandGlob, isGlob } from '../load/glob.js';
 import { OpenFile, openDownload, openFound, remotesOf } from '../load/read-file.js';
+import { decryptedIfWanted } from '../sops/open.js';
 import { Scope } from './scope.js';
 
 /** A path, or the paths that it matches if it is a glob. A file with that very name comes first. */
@@ -38,7 +39,9 @@ export function isRemote({ folder }: Scope, { text }: Scalar): boolean {
 export async function follow(scope: Scope, entry: Scalar, wants: 'resources' | 'component'): Promise<OpenFile | Scope> {
   const target = isRemote(scope, entry) ? await followRemote(scope, entry) : followLocal(scope, entry);
   const isComponent = !(target instanceof OpenFile) && target.kustomization.isComponent;
-  if (isComponent === (wants === 'component')) return target;
+  if (isComponent === (wants === 'component')) {
+    return target instanceof OpenFile ? decryptedIfWanted(scope.build, scope.settings, target, entry) : target;
+  }
   const shown = showEntry(entry.text);
   if (isComponent) throw new KustardError(`${shown} is a Component`, entry, 'List it under components.');
   throw new KustardError(`${shown} is not a Component`, entry, 'List it under resources, or give it kind: Component.');

@@ -20,6 +20,7 @@ import { effectiveSettings, IGNORE_RULES, OPTIONAL } from '../kustomization/sett
 import type { BuildContext } from '../load/context.js';
 import type { Folder } from '../load/folder.js';
 import { type OpenFile, openFile } from '../load/read-file.js';
+import { decryptedIfWanted } from '../sops/open.js';
 import { fillKustomization } from './fill-configuration.js';
 import { optionalEntries } from './optional.js';
 
@@ -64,8 +65,8 @@ export class Scope {
     this.helmNamespace = this.fields.text('namespace') || (parent?.helmNamespace ?? '');
   }
 
-  open(entry: Scalar, path = entry.text): Promise<OpenFile> {
-    return openFile(this.build, this.folder, path, entry);
+  async open(entry: Scalar, path = entry.text, folder = this.folder): Promise<OpenFile> {
+    return decryptedIfWanted(this.build, this.settings, await openFile(this.build, folder, path, entry), entry);
   }
 
   newResource(doc: MapNode, cause: Cause): Resource {

@@ -86,7 +86,7 @@ function refuseControls({ text, start }: DocumentText, builder: TreeBuilder): vo
   const at = text.search(CONTROL);
   if (at < 0 || isJson(text)) return;
   const code = text.charCodeAt(at).toString(16).toUpperCase().padStart(4, '0');
-  const hint = 'Remove it, or write it as an escape in double quotes.';
+  const hint = code === '0000' ? 'Save the file as UTF-8.' : 'Remove it, or write it as an escape in double quotes.';
   throw new KustardError(`the control character U+${code} is not allowed in YAML`, builder.place(start + at), hint);
 }
 
