@@ -1,9 +1,12 @@
 /** The library. It gives plain data, so that the engine's trees stay free to change. */
 
+import type { CheckReport } from './check/findings/report.js';
+import type { ClusterOptions } from './check/one-build.js';
 import { locate } from './diagnostics/place.js';
 import type { Warning as EngineWarning } from './diagnostics/warning.js';
-import { build as buildTrees } from './engine/build.js';
+import { build as runEngine } from './engine/build.js';
 import type { FileTree } from './engine/interfaces/files.js';
+import type { BuildRequest, BuildResult as EngineResult } from './engine/interfaces/request.js';
 import { settingFaults } from './settings/review.js';
 import {
   APP_SETTINGS,
@@ -16,6 +19,10 @@ import { createHost } from './sources/host.js';
 import { toValue } from './yaml/json.js';
 import { writeDocuments } from './yaml/write.js';
 
+export { type ListOptions, listApplications } from './applications/library.js';
+export type { ApplicationList, ListedApplication, ListedSkip } from './applications/listing.js';
+export type { CheckReport, MergedFinding } from './check/findings/report.js';
+export type { ClusterOptions } from './check/one-build.js';
 export { KustardError } from './diagnostics/error.js';
 export type { FileTree, Found } from './engine/interfaces/files.js';
 export { showError } from './secrets/show-error.js';
@@ -62,30 +69,43 @@ export interface BuildResult {
   readonly warnings: Warning[];
 }
 
-/** Renders a kustomization. It gives all the objects, or rejects with a KustardError. */
-export async function build(options: BuildOptions): Promise<BuildResult> {
+async function buildTrees(options: BuildOptions, more?: Partial<BuildRequest>): Promise<EngineResult> {
   const { files, path = '.', settings, env, signal } = options;
   const operator = operatorSettings(options.operator);
-  const faults = [...settingFaults(settings, APP_SETTINGS), ...settingFaults(options.operator, OPERATOR_SETTINGS)];
   const variables = new Map(Object.entries(options.variables ?? {}));
   const host = env && createHost({ operator, processEnv: env, signal });
   try {
-    const { objects, warnings } = await buildTrees({ files, path, settings, operator, variables, host, signal });
-    const docs = objects.map(({ doc }) => doc);
-    return {
-      objects: docs.map(toValue) as KubernetesObject[],
-      yaml: writeDocuments(docs),
-      warnings: [
-        ...faults.map((message) => ({ code: 'skipped' as const, message })),
-        ...warnings.map(({ code, message, place, repair }) => ({
-          code,
-          message,
-          ...locate(place),
-          ...(repair && { repair }),
-        })),
-      ],
-    };
+    return await runEngine({ files, path, settings, operator, variables, host, signal, ...more });
   } finally {
     await host?.close();
   }
+}
+
+/** Renders a kustomization. It gives all the objects, or rejects with a KustardError. */
+export async function build(options: BuildOptions): Promise<BuildResult> {
+  const { objects, warnings } = await buildTrees(options);
+  const docs = objects.map(({ doc }) => doc);
+  const faults = [
+    ...settingFaults(options.settings, APP_SETTINGS),
+    ...settingFaults(options.operator, OPERATOR_SETTINGS),
+  ];
+  return {
+    objects: docs.map(toValue) as KubernetesObject[],
+    yaml: writeDocuments(docs),
+    warnings: [
+      ...faults.map((message): Warning => ({ code: 'skipped', message })),
+      ...warnings.map(({ code, message, place, repair }) => ({
+        code,
+        message,
+        ...locate(place),
+        ...(repair && { repair }),
+      })),
+    ],
+  };
+}
+
+/** What `kustard check --format json` prints for a kustomization. It decrypts nothing. */
+export async function check(options: BuildOptions & ClusterOptions): Promise<CheckReport> {
+  const { objects } = await buildTrees(options, { encryptedFiles: 'placeholders' });
+  return (await import('./check/one-build.js')).checkReport(options.path ?? '.', objects, options);
 }

@@ -1,10 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { type Command, CommanderError } from 'commander';
 import { withExamples } from './options/flags.js';
+import { ownVersion } from './version/command.js';
 
 function showVersion(): never {
-  // This code runs from dist/, beside the package's manifest.
-  const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
+  const version = ownVersion();
   process.stdout.write(`${version}\n`);
   throw new CommanderError(0, 'commander.version', version);
 }

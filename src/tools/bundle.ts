@@ -31,7 +31,11 @@ rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   build({
     ...COMMON,
-    entryPoints: { index: 'src/index.ts', worker: 'src/server/workers/worker.ts' },
+    entryPoints: {
+      index: 'src/index.ts',
+      worker: 'src/server/workers/worker.ts',
+      'diff-thread': 'src/report/folders/thread.ts',
+    },
     outdir: DIST,
     format: 'esm',
     splitting: true,

@@ -24,7 +24,7 @@ export function spellOutFlags(args: readonly string[], command: Command): string
     const arg = spelt[index] as string;
     const attached = command.options.find(({ short }) => short && arg.startsWith(`${short}=`));
     const option = command.options.find(({ long, short }) => arg === long || arg === short);
-    if (option instanceof Switch) spelt[index] = `${arg}=true`;
+    if (option instanceof Switch) spelt[index] = `${option.long}=true`;
     else if (option?.required) index++;
     else if (attached) spelt[index] = `${attached.long}${arg.slice(2)}`;
   }
