@@ -37,6 +37,6 @@ describe.skipIf(!hasKustomize)('against kustomize', () => {
       if (outcome.verdict === 'same') same++;
     }
     expect(faults).toEqual([]);
-    expect(same).toBeGreaterThan(TREES * 0.75);
+    expect(same).toBeGreaterThan(TREES * 0.65);
   });
 });

@@ -26,15 +26,24 @@ function meaning(node: Node): Value {
 /** The objects of a manifest stream as Argo CD reads them: by YAML 1.1, without base 60 and dates. */
 export const readBack = (text: string): Value[] => readDocuments({ name: 'output', text }).map(meaning);
 
-/** The first field in which two values differ. */
-export function firstDifference(wanted, got, path = ''): string | undefined {
-  const isNested = (value) => typeof value === 'object' && value !== null;
-  if (isNested(wanted) && isNested(got) && Array.isArray(wanted) === Array.isArray(got)) {
-    for (const key of new Set([...Object.keys(wanted), ...Object.keys(got)])) {
-      const difference = firstDifference(wanted[key], got[key], `${path}/${key}`);
-      if (difference) return difference;
-    }
-    return undefined;
-  }
-  return wanted === got ? undefined : `${path}: kustomize ${JSON.stringify(wanted)}, kustard ${JSON.stringify(got)}`;
+export interface Difference {
+  readonly path: string[];
+  readonly wanted: unknown;
+  readonly got: unknown;
 }
+
+/** Every field in which two values differ. */
+export function differences(wanted, got, path: string[] = []): Difference[] {
+  const isNested = (value) => typeof value === 'object' && value !== null;
+  if (!isNested(wanted) || !isNested(got) || Array.isArray(wanted) !== Array.isArray(got)) {
+    return wanted === got ? [] : [{ path, wanted, got }];
+  }
+  const keys = new Set([...Object.keys(wanted), ...Object.keys(got)]);
+  return [...keys].flatMap((key) => differences(wanted[key], got[key], [...path, key]));
+}
+
+export const showDifference = ({ path, wanted, got }: Difference) =>
+  `/${path.join('/')}: kustomize ${JSON.stringify(wanted)}, kustard ${JSON.stringify(got)}`;
+
+/** A value as it would be if no name had a hash. */
+export const withoutHashes = (value) => JSON.parse(JSON.stringify(value).replace(/-[24-9bcdfghkmt]{10}\b/g, ''));

@@ -3,6 +3,7 @@ import { Documents, TOP, type Tree, yaml } from '../tree.js';
 import { Dice } from './dice.js';
 import { generatorEntry, generatorOptions } from './generators.js';
 import { addFile, allIds, currentId, type Known, known, type Layer } from './layer.js';
+import { localCopy } from './local-copy.js';
 import { isClusterWide, object } from './objects.js';
 import { jsonPatchEntry, mergePatchEntry, patchEntry } from './patches.js';
 import { replacementEntry, varEntry } from './replacements.js';
@@ -20,6 +21,7 @@ import {
 import { NAMESPACES, pairs, text } from './values.js';
 
 const MERGE_PERCENT = 12;
+const LOCAL_COPY_PERCENT = 12;
 const KINDS = ['Service', 'Deployment', 'Widget', 'ConfigMap', 'Namespace'];
 
 /** A tree with few kinds and many steps of one sort has more steps that meet in one field. */
@@ -56,11 +58,13 @@ class TreeMaker {
   readonly #theme: Theme;
   readonly #merges: boolean;
   readonly #namespace: string | undefined;
+  #wantsLocalCopy: boolean;
   readonly #freeVars = ['VAR1', 'VAR0'];
 
   constructor(readonly dice: Dice) {
     this.#theme = dice.pick(THEMES);
     this.#merges = dice.chance(MERGE_PERCENT);
+    this.#wantsLocalCopy = dice.chance(LOCAL_COPY_PERCENT);
     this.#namespace = dice.maybe(35, () => dice.word(NAMESPACES));
   }
 
@@ -68,6 +72,10 @@ class TreeMaker {
   kustomization(folder: string, depth: number, isShared = false): Known[] {
     const layer = this.#layer(folder, []);
     const resources = depth > 0 ? this.#bases(layer, depth - 1, isShared) : [];
+    if (this.#wantsLocalCopy && this.dice.chance(50)) {
+      this.#wantsLocalCopy = false;
+      resources.push(localCopy(layer, this.#namespace));
+    }
     if (depth === 0 || this.dice.chance(40))
       resources.push(...this.#files(layer, depth === 0 && this.#theme.perFile > 1 ? 3 : 1, isShared));
     this.#write(layer, { resources }, { isShared });

@@ -67,8 +67,7 @@ function operation({ dice }: Layer, object: Known) {
   const { value } = field;
   const path = pointer(field.path);
   const fragile = FRAGILE.test(path);
-  // A copy of the annotations would hold kustomize's own notes.
-  if (path === '/metadata/annotations') return { op: 'add', path: `${path}/a`, value: scalar(dice) };
+  if (path === '/metadata/annotations' && dice.chance(70)) return { op: 'add', path: `${path}/a`, value: scalar(dice) };
   if (dice.chance(12)) return { op: 'copy', from: path, path: extra() };
   if (typeof value === 'string' && dice.chance(1)) return { op: 'test', path, value };
   if (dice.chance(20) && !fragile) {

@@ -1,6 +1,8 @@
+import { referredKind } from '../dangling.js';
 import type { Value } from '../tree.js';
 import { Documents, isMap, Raw, yaml } from '../tree.js';
 import type { Dice } from './dice.js';
+import { listFilter } from './filters.js';
 import {
   addFile,
   currentId,
@@ -24,12 +26,8 @@ function spell(dice: Dice, { path, values }: Field, wildcards: boolean): string 
   const parts = path.map((part, index) => {
     if (typeof part === 'string')
       return part.includes('.') ? dice.pick([`[${part}]`, part.replaceAll('.', '\\.')]) : part;
-    const item = values[index];
     if (wildcards && dice.chance(path.includes('deep') ? 2 : 25)) return '*';
-    if (/^[a-z]+$/i.test(item?.name ?? '') && path[index + 1] !== 'name' && path[0] !== 'subjects' && dice.chance(60))
-      return `[name=${item.name}]`;
-    // kustomize searches the YAML of a map too for such a filter.
-    return /^(red|green|blue)$/.test(item) && !path.includes('deep') && dice.chance(50) ? `[=${item}]` : part;
+    return dice.maybe(path[0] === 'subjects' ? 10 : 60, () => listFilter(dice, values[index], path[index + 1])) ?? part;
   });
   return parts.join('.');
 }
@@ -47,13 +45,13 @@ function source(layer: Layer) {
   );
   if (!field || dice.chance(30)) return { source: { ...id, fieldPath: dice.maybe(50, 'metadata.name') } };
   const options = wantsWhole ? undefined : dice.maybe(15, { delimiter: dice.word('. / :'), index: 0 });
-  return { source: { ...id, fieldPath: spell(dice, field, false), options }, isWhole: wantsWhole, object };
+  return { source: { ...id, fieldPath: spell(dice, field, false), options }, isWhole: wantsWhole };
 }
 
 const NEW_FIELDS =
   'metadata.annotations.copy metadata.labels.app metadata.annotations.[a.b/c] made.a made.b made.list.0';
 
-function target(layer: Layer, isWhole: boolean, sourceObject?: Known) {
+function target(layer: Layer, isWhole: boolean) {
   const { dice } = layer;
   const object = dice.pick(layer.objects);
   const delimited = isWhole
@@ -77,8 +75,7 @@ function target(layer: Layer, isWhole: boolean, sourceObject?: Known) {
       options: { create: true, ...delimited },
     };
   }
-  // In kustomize, a wildcard that passes over its own source goes on with what it wrote there.
-  const fieldPaths = fields.map((field) => spell(dice, field, !delimited || object !== sourceObject));
+  const fieldPaths = fields.map((field) => spell(dice, field, true));
   for (const { path, value } of fields)
     if (isWhole || value instanceof Documents || path.at(-1) === 'name') forget(object, path);
   // With create, kustomize never ends when a write spoils the filter that led to it.
@@ -90,18 +87,30 @@ function target(layer: Layer, isWhole: boolean, sourceObject?: Known) {
   };
 }
 
+/** Writes the name of a ConfigMap or Secret into a field that refers to some object, of whatever kind. */
+function nameIntoReference({ dice, objects }: Layer) {
+  const from = dice.pick(objects.filter(({ kind }) => kind === 'ConfigMap' || kind === 'Secret'));
+  const object = dice.pick(objects);
+  const field = dice.pick(fieldsOf(object).filter(({ path }) => referredKind(path.join('/'), { kind: 'any' })));
+  if (!from || !field) return undefined;
+  return {
+    source: { kind: from.kind, ...currentId(from) },
+    targets: [{ select: { kind: object.kind, ...currentId(object) }, fieldPaths: [field.path.join('.')] }],
+  };
+}
+
 export function replacementEntry(layer: Layer) {
-  const { isWhole, object, ...from }: Value = source(layer);
-  const replacement = { ...from, targets: layer.dice.several(2, () => target(layer, isWhole, object)) };
+  const intoReference = layer.dice.maybe(20, () => nameIntoReference(layer));
+  if (intoReference) return intoReference;
+  const { isWhole, ...from }: Value = source(layer);
+  const replacement = { ...from, targets: layer.dice.several(2, () => target(layer, isWhole)) };
   if (layer.dice.chance(85)) return replacement;
   return { path: addFile(layer, yaml(layer.dice.pick([replacement, [replacement]])), 'replacement') };
 }
 
-export function varEntry({ dice, objects, merges }: Layer, name: string) {
+export function varEntry({ dice, objects }: Layer, name: string) {
   const object: Known = dice.pick(objects);
-  const field = dice.pick(
-    fieldsOf(object).filter(({ value, path }) => isScalar(value) && !/[./]|replicas/.test(path.join(''))),
-  );
+  const field = dice.pick(fieldsOf(object).filter(({ value, path }) => isScalar(value) && !/[./]/.test(path.join(''))));
   const type = dice.chance(80)
     ? { apiVersion: object.apiVersion }
     : { group: groupOf(object), version: object.apiVersion.split('/').at(-1) };
@@ -112,7 +121,6 @@ export function varEntry({ dice, objects, merges }: Layer, name: string) {
   return {
     name,
     objref: { ...type, kind: object.kind, ...currentId(object) },
-    // kustomize respells a number that a merge or replicas wrote over quotes, if a var reads it.
-    fieldref: dice.maybe(merges ? 0 : 50, { fieldPath }),
+    fieldref: dice.maybe(50, { fieldPath }),
   };
 }
