@@ -120,7 +120,7 @@ describe('a base that is included twice', () => {
     expect(secrets(await render(files, repair('reference-branches')))).toEqual(['web db', 'x-web x-db']);
   });
 
-  it('is still an error when no branch is nearer', async () => {
+  it('is an error where two bases each have an object of that name', async () => {
     const generating = (value) => ({
       secretGenerator: [{ name: 'db', literals: [`a=${value}`] }],
       namePrefix: `${value}-`,

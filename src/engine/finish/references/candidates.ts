@@ -27,12 +27,16 @@ export class Candidates {
     readonly members: readonly Resource[],
   ) {}
 
-  /** The objects that fit best. More than one means that the reference is ambiguous. */
-  closestTo(referrer: Resource): readonly Resource[] {
+  /**
+   * The objects that fit best: by their affixes, then real ones before local ones, then those of the referrer's own
+   * branch, if `branchDecides`. More than one means that the reference is ambiguous.
+   */
+  closestTo(referrer: Resource, branchDecides = (_: readonly Resource[]) => true): readonly Resource[] {
     const alike = this.#withSameAffixes(referrer);
     if (alike.length <= 1) return alike;
     const real = alike.filter((member) => !member.isLocal);
-    return nearestCopies(real.length > 0 ? real : alike, referrer.layer);
+    if (real.length === 0) return nearestCopies(alike, referrer.layer);
+    return branchDecides(real) ? nearestCopies(real, referrer.layer) : real;
   }
 
   /** Those that went through the same prefixes and suffixes as the referrer, or else the only one that may have. */

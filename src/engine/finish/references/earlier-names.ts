@@ -21,6 +21,11 @@ export interface Question {
 /** For this many objects of one name, an index costs more than a look at each. */
 const FEW = 8;
 
+/** Whether objects come from one base that is included several times. Others of one name stay ambiguous, as in kustomize. */
+function areWrittenOnce(objects: readonly Resource[]): boolean {
+  return new Set(objects.map(({ place }) => `${place.source?.name} ${place.offset}`)).size === 1;
+}
+
 /** Finds the objects that references mean as kustomize does, by the names that they had before. */
 export class EarlierNames {
   readonly #byName = new Map<string, Resource[]>();
@@ -51,7 +56,7 @@ export class EarlierNames {
     if (!named) return [];
     const gather = (): Candidates => new Candidates(this.set, this.#fitting(question, named));
     const candidates = named.length <= FEW ? gather() : remembered(this.#answers, JSON.stringify(question), gather);
-    return candidates.closestTo(referrer);
+    return candidates.closestTo(referrer, areWrittenOnce);
   }
 
   #fitting(
