@@ -9,12 +9,12 @@ import { pluginMethods } from './grpc/plugin-service.js';
 import { loadProtocol } from './grpc/protocol.js';
 import { openSocket, type PluginSocket, removeStaleSocket } from './grpc/socket.js';
 import { openHttp } from './http/http.js';
+import { Failure } from './jobs/failure.js';
+import type { WorkerSetup } from './jobs/messages.js';
+import { workerCount } from './pool/cpus.js';
+import { Pool } from './pool/pool.js';
 import { Metrics } from './requests/metrics.js';
 import { Requests } from './requests/requests.js';
-import { workerCount } from './workers/cpus.js';
-import { Failure } from './workers/failure.js';
-import type { WorkerSetup } from './workers/messages.js';
-import { Pool } from './workers/pool.js';
 
 export interface SidecarOptions extends WorkerSetup {
   readonly socketDir: string;
@@ -29,6 +29,7 @@ export const DRAIN_SECONDS = 20;
 /** Argo CD makes its calls one after another on one connection, and cannot connect again. */
 const BETWEEN_CALLS_MS = 500;
 const POLL_MS = 20;
+const UPLOAD_MEMORY = 64 * 2 ** 20;
 /** The files of a killed container's server can be told from a neighbour's only by their age. */
 const SWEEP_MS = 60 * 60_000;
 
@@ -95,9 +96,9 @@ export class Sidecar {
   }
 
   private async openSockets(): Promise<string[]> {
-    const { operator, socketDir, discovery, messageLimit } = this.options;
+    const { operator, socketDir, tempDir, discovery, messageLimit } = this.options;
     const { pool, requests, metrics } = this;
-    const context = { pool, requests, metrics, operator };
+    const context = { pool, requests, metrics, operator, tempDir, uploadMemory: { bytes: UPLOAD_MEMORY } };
     const [named, discovering] = [join(socketDir, 'kustard.sock'), join(socketDir, 'kustard-discovery.sock')];
     for (const path of [named, discovering]) await removeStaleSocket(path);
     const protocol = loadProtocol();

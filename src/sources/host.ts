@@ -12,6 +12,8 @@ export interface OpenHost extends Host {
   readonly remotes: Remotes;
   readonly helm: Helm;
   readonly programs: Programs;
+  /** Opens the URL that a person named as the thing to build. Messages show its files by their paths alone. */
+  openRoot(url: string): Promise<Uint8Array | Checkout>;
   checkout(source: GitSource): Promise<Checkout>;
   /** Stops what still runs and removes the build's scratch files. Checkouts cannot be read afterwards. */
   close(): Promise<void>;
@@ -39,9 +41,10 @@ export function createHost(options: HostOptions): OpenHost {
   const programs = part(async (session) => new (await import('./programs/functions.js')).Functions(session));
   return {
     remotes: {
-      open: (url, place) => remotes(place, (part) => part.open(url, place.source === undefined), url),
+      open: (url, place) => remotes(place, (part) => part.open(url, place === NOWHERE), url),
       download: (url, place) => remotes(place, (part) => part.download(url), url),
     },
+    openRoot: (url) => remotes(NOWHERE, (part) => part.open(url, true), url),
     checkout: (source) => remotes(NOWHERE, (part) => part.checkout(source), source.repoUrl),
     helm: {
       pull: (chart, place) => helm(place, (part) => part.pull(chart), chart.repo),

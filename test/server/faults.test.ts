@@ -1,19 +1,20 @@
 import { readdirSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { configMap, holdWorker, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
+import { configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { testFolder } from '../support/host.js';
 import { runLoad } from '../support/load.js';
 import { processUse } from '../support/process-use.js';
-import { busyWorkers, eventually, testSidecar } from '../support/sidecar.js';
+import { busyWorkers, eventually, FUNCTIONS, holdWorker, testSidecar } from '../support/sidecar.js';
 
 const failureOf = (reply) => reply.catch((error) => error);
 
 async function expectNothingLeft(sidecar) {
   await busyWorkers(sidecar, 0);
+  await eventually(async () => (await sidecar.metric('kustard_requests_fetching')) === 0);
   await eventually(() => processUse(sidecar.child.pid).children === 0);
-  expect(readdirSync(sidecar.tempDir)).toEqual([]);
+  await eventually(() => readdirSync(sidecar.tempDir).length === 0);
   expect(namesOf(await sidecar.named.generate(smallApp()))).toEqual(['one']);
 }
 
@@ -41,7 +42,7 @@ describe('load', () => {
   });
 
   test('a full queue refuses builds, and still answers discovery and probes', async () => {
-    const sidecar = await testSidecar({ KUSTARD_WORKERS: '1', KUSTARD_MAX_QUEUE: '1' });
+    const sidecar = await testSidecar({ ...FUNCTIONS, KUSTARD_WORKERS: '1', KUSTARD_MAX_QUEUE: '1' });
     const held = holdWorker(sidecar.connect());
     await busyWorkers(sidecar, 1);
     const queued = sidecar.named.generate(smallApp('queued'));
@@ -72,6 +73,18 @@ describe('a git server that hangs', () => {
     await eventually(() => git.connections() === 0);
     await expectNothingLeft(sidecar);
   });
+});
+
+test('timeout ends a build in the middle of one long step', async () => {
+  const sidecar = await testSidecar({ KUSTARD_TIMEOUT: '1', KUSTARD_WORKER_MEMORY: '2Gi' });
+  // An anchor and a tag send the one file to the slower reader.
+  const items = '- &a !!str x\n'.repeat(1_400_000);
+  const app = { ...smallApp(), 'map.yaml': `${configMap('long')}? list\n:\n${items}` };
+  expect(await failureOf(sidecar.named.generate(app))).toMatchObject({
+    status: 'DEADLINE_EXCEEDED',
+    message: expect.stringMatching(/while the build ran.*KUSTARD_TIMEOUT/),
+  });
+  await eventually(() => sidecar.metric('kustard_worker_restarts_total'));
 });
 
 test('a build that exhausts its worker costs only itself', async () => {

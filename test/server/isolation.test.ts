@@ -1,13 +1,15 @@
 import { execFile } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import { configMap, smallApp } from '../support/apps.js';
+import { below, configMap, namesOf, smallApp } from '../support/apps.js';
+import { archiveOf } from '../support/archive.js';
 import { testFolder, writeTree } from '../support/host.js';
-import { KUSTARD, testSidecar } from '../support/sidecar.js';
+import { FUNCTIONS, functionApp, KUSTARD, testSidecar } from '../support/sidecar.js';
 
 const ONE_WORKER = { KUSTARD_WORKERS: '1' };
 const outcomeOf = (reply) => reply.catch((error) => error.message);
@@ -130,25 +132,29 @@ spec:
   });
 });
 
-test("a function sees the repository on disk and the app's variables, but not the token or other variables", async () => {
-  const sidecar = await testSidecar({
-    KUSTARD_API_TOKEN: 'the-token',
-    KUSTARD_ENABLE_ALPHA_PLUGINS: 'true',
-    KUSTARD_ENABLE_EXEC: 'true',
+describe('an archive that comes again', () => {
+  test('is read once, and serves only a request that has sent all of it', async () => {
+    const { named, log } = await testSidecar(ONE_WORKER);
+    const archive = archiveOf({ ...below('a', smallApp('a')), ...below('b', smallApp('b')) });
+    for (const path of ['a', 'b']) expect(namesOf(await named.generate(archive, { path }))).toEqual([path]);
+    const checksum = createHash('sha256').update(archive).digest('hex');
+    for (const sent of [Buffer.alloc(0), archive.subarray(0, -1), archiveOf(smallApp())]) {
+      await expect(named.generate(sent, { path: 'a', checksum })).rejects.toThrow('does not match its checksum');
+    }
+    expect(log().slice(1, 3)).toMatchObject([{ archiveReused: false }, { archiveReused: true }]);
   });
+
+  test('shows nothing that a function wrote into its files', async () => {
+    const { named } = await testSidecar({ ...ONE_WORKER, ...FUNCTIONS });
+    const archive = archiveOf({ ...functionApp(`echo "${configMap('$(cat note)')}"; echo new > note`), note: 'old' });
+    for (const _ of ['first', 'again']) expect(namesOf(await named.generate(archive))).toEqual(['old']);
+  });
+});
+
+test("a function sees the repository on disk and the app's variables, but not the token or other variables", async () => {
+  const sidecar = await testSidecar({ ...FUNCTIONS, KUSTARD_API_TOKEN: 'the-token' });
   const seen = '$(cat note)/$ARGOCD_ENV_X/$KUSTARD_API_TOKEN/$NODE_OPTIONS/$GIT_ASKPASS';
-  const files = {
-    'kustomization.yaml': 'generators: [function.yaml]\n',
-    'function.yaml': `apiVersion: a.example/v1
-kind: Function
-metadata:
-  name: f
-  annotations:
-    config.kubernetes.io/function: "exec: {path: ./run.sh}"
-`,
-    'run.sh': { content: `#!/bin/sh\ncat >/dev/null\necho "${configMap('seen', seen)}"\n`, mode: 0o755 },
-    note: 'noted',
-  };
+  const files = { ...functionApp(`echo "${configMap('seen', seen)}"`), note: 'noted' };
   const env = { ARGOCD_ENV_X: 'x', NODE_OPTIONS: '--no-warnings', GIT_ASKPASS: 'argocd' };
   expect((await sidecar.named.generate(files, { env }))[0].data.key).toBe('noted/x///');
   expect(readdirSync(sidecar.tempDir)).toEqual([]);

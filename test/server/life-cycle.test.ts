@@ -3,10 +3,10 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { workerCount } from '../../src/server/workers/cpus.js';
-import { holdWorker, namesOf, silentServer, smallApp } from '../support/apps.js';
+import { workerCount } from '../../src/server/pool/cpus.js';
+import { namesOf, silentServer, smallApp } from '../support/apps.js';
 import { testFolder } from '../support/host.js';
-import { busyWorkers, eventually, startSidecar, testSidecar } from '../support/sidecar.js';
+import { busyWorkers, eventually, FUNCTIONS, holdWorker, startSidecar, testSidecar } from '../support/sidecar.js';
 
 describe('starting', () => {
   test('answers probes and metrics, and has no preview route without a token', async () => {
@@ -68,7 +68,7 @@ describe('starting', () => {
 
 describe('stopping', () => {
   test('SIGTERM removes the sockets at once, and finishes what runs and what waits', async () => {
-    const sidecar = await testSidecar({ KUSTARD_WORKERS: '1' });
+    const sidecar = await testSidecar({ ...FUNCTIONS, KUSTARD_WORKERS: '1' });
     const held = holdWorker(sidecar.connect());
     await busyWorkers(sidecar, 1);
     const queued = sidecar.named.generate(smallApp('queued'));

@@ -18,3 +18,9 @@ export function processUse(pid: number) {
     children: readdirSync('/proc').filter((name) => /^\d+$/.test(name) && parentOf(name) === pid).length,
   };
 }
+
+/** The CPU time that all of a process's threads have used. Linux counts it in hundredths of a second. */
+export function cpuMs(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
+  return (Number(user) + Number(system)) * 10;
+}

@@ -7,7 +7,10 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import { PluginClient } from './plugin-client.js';
+import { configMap, namesOf } from './apps.js';
+import { archiveOf } from './archive.js';
+import { testFolder } from './host.js';
+import { PluginClient, streamOf } from './plugin-client.js';
 
 export const KUSTARD = fileURLToPath(new URL('../../dist/kustard.cjs', import.meta.url));
 
@@ -30,11 +33,14 @@ export function isRunning(pid: number): boolean {
 }
 
 /** Runs the bundled `kustard serve` with folders of its own. A `home` that is given is shared, and is not removed. */
-export async function startSidecar(env: Record<string, string> = {}, { home: shared = '', args = [] } = {}) {
+export async function startSidecar(
+  env: Record<string, string> = {},
+  { home: shared = '', args = [], program = KUSTARD } = {},
+) {
   const home = shared || mkdtempSync(join(tmpdir(), 'kustard-test-'));
   const [socketDir, tempDir] = [join(home, 'plugins'), join(home, 'tmp')];
   mkdirSync(tempDir, { recursive: true });
-  const child = spawn(process.execPath, [KUSTARD, 'serve', ...args], {
+  const child = spawn(process.execPath, [program, 'serve', ...args], {
     env: {
       PATH: process.env.PATH,
       HOME: home,
@@ -103,4 +109,38 @@ export async function testSidecar(...options: Parameters<typeof startSidecar>) {
 
 export function busyWorkers(sidecar, count: number) {
   return eventually(async () => (await sidecar.metric('kustard_workers_busy')) === count, `${count} busy workers`);
+}
+
+export const FUNCTIONS = { KUSTARD_ENABLE_ALPHA_PLUGINS: 'true', KUSTARD_ENABLE_EXEC: 'true' };
+
+/** An app whose objects come from a shell script. The server needs `FUNCTIONS`. */
+export function functionApp(script: string) {
+  return {
+    'kustomization.yaml': 'generators: [function.yaml]\n',
+    'function.yaml': `apiVersion: a.example/v1
+kind: Function
+metadata:
+  name: f
+  annotations:
+    config.kubernetes.io/function: "exec: {path: ./run.sh}"
+`,
+    'run.sh': { content: `#!/bin/sh\ncat >/dev/null\n${script}\n`, mode: 0o755 },
+  };
+}
+
+/** Takes a worker, and keeps it, with a function that runs for as long as a file exists. */
+export function holdWorker(client, call = {}) {
+  const flag = join(testFolder({ flag: '' }), 'flag');
+  const app = functionApp(`while [ -e ${flag} ]; do sleep 0.05; done; echo "${configMap('held')}"`);
+  const { stream, reply } = client.open('GenerateManifest');
+  for (const part of streamOf(archiveOf(app), call)) stream.write(part);
+  stream.end();
+  reply.catch(() => {});
+  return {
+    vanish: () => stream.cancel(),
+    async finish() {
+      rmSync(flag);
+      return namesOf((await reply).manifests.map((text) => JSON.parse(text)));
+    },
+  };
 }

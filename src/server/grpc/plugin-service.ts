@@ -6,13 +6,16 @@ import {
   type UntypedServiceImplementation,
 } from '@grpc/grpc-js';
 import { appFields } from '../../argocd/log.js';
+import type { Environment } from '../../argocd/variables.js';
 import type { OperatorSettings } from '../../settings/table.js';
+import type { MemoryBudget } from '../../sources/archive/store.js';
+import { FAILURES, Failure } from '../jobs/failure.js';
+import type { Job, Method, Replies } from '../jobs/messages.js';
+import type { Pool } from '../pool/pool.js';
 import type { Metrics } from '../requests/metrics.js';
 import type { Request, Requests } from '../requests/requests.js';
-import { FAILURES, Failure } from '../workers/failure.js';
-import type { Job, Method, Replies } from '../workers/messages.js';
-import type { Pool } from '../workers/pool.js';
 import type { StreamMessage } from './protocol.js';
+import { Spool } from './spool.js';
 import { Upload } from './upload.js';
 
 export interface PluginContext {
@@ -20,19 +23,23 @@ export interface PluginContext {
   readonly requests: Requests;
   readonly metrics: Metrics;
   readonly operator: OperatorSettings;
+  readonly tempDir: string;
+  /** What all uploads together may keep in memory. */
+  readonly uploadMemory: MemoryBudget;
 }
 
-type Respond<M extends Method> = (job: Job<M>, upload: Upload, request: Request) => Promise<object>;
+type AppCall<M extends Method> = Omit<Job<M>, 'source'>;
+type Respond<M extends Method> = (call: AppCall<M>, upload: Upload, request: Request) => Promise<object>;
 
 /** A status travels in a header, percent-encoded, and clients take as little as 8 KiB of those. */
 const LONGEST_DETAILS = 7000;
 
 /** The four methods of one socket. Without `discovers`, Argo CD uses the socket only for apps that name it. */
 export function pluginMethods(context: PluginContext, discovers: boolean): UntypedServiceImplementation {
-  async function work<M extends Method>(job: Job<M>, upload: Upload, request: Request): Promise<Replies[M]> {
-    // A small archive is whole by now, so a slow sender holds no worker.
-    const archive = { first: await upload.next(), next: () => upload.next() };
-    const { reply, facts } = await context.pool.run({ job, archive, signal: request.signal });
+  async function work<M extends Method>(call: AppCall<M>, upload: Upload, request: Request): Promise<Replies[M]> {
+    const job = { ...call, source: await upload.archive() };
+    const { signal, onStage } = request;
+    const { reply, facts } = await context.pool.run({ job, project: projectOf(call.env), signal, onStage });
     request.note(facts ?? {});
     return reply;
   }
@@ -66,7 +73,8 @@ function streamed<M extends Method>(
     const request = context.requests.begin(method, Number(call.getDeadline()));
     const cancel = (): void => request.abort(new Failure('cancelled', 'the caller cancelled the request'));
     call.on('cancelled', cancel);
-    const upload = new Upload(call, context.operator['max-archive-size'], request.signal);
+    const spool = new Spool(context.uploadMemory, context.tempDir);
+    const upload = new Upload(call, spool, context.operator['max-archive-size'], request.signal);
     let response: object | undefined;
     let failure: Failure | undefined;
     try {
@@ -87,6 +95,11 @@ function streamed<M extends Method>(
     request.note({ archiveBytes: upload.size });
     request.end(failure);
   };
+}
+
+/** Argo CD names the project from 3.0 on, and not in every call. The repository is then the nearest thing to a team. */
+function projectOf(env: Environment): string {
+  return env.get('ARGOCD_APP_PROJECT_NAME') || (env.get('ARGOCD_APP_SOURCE_REPO_URL') ?? '');
 }
 
 function asStatus({ kind, message }: Failure): Partial<ServerErrorResponse> {

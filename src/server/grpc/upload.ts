@@ -1,36 +1,28 @@
-import { createHash } from 'node:crypto';
 import type { Readable } from 'node:stream';
 import { overLimit } from '../../settings/limits.js';
-import { Failure } from '../workers/failure.js';
-import type { Batch } from '../workers/messages.js';
+import { Failure } from '../jobs/failure.js';
+import type { PackedArchive } from '../jobs/messages.js';
 import type { StreamMessage, StreamMetadata } from './protocol.js';
+import type { Spool } from './spool.js';
 
-const BATCH_SIZE = 1024 * 1024;
-/** A batch of tiny chunks would cost far more than its bytes. */
-const BATCH_CHUNKS = 4096;
 /** Argo CD sends from a finished file, so a pause this long means that it is gone. */
 const STALL_MS = 10_000;
 const DISCARD_STALL_MS = 1000;
 const DISCARD_MS = 20_000;
 
-/**
- * The stream of one call: metadata, then an archive in chunks of 1 KiB. It gathers those into batches, and holds one
- * batch at most. The rest waits with the sender, by flow control, until a worker asks for it.
- */
+/** The stream of one call: metadata, then an archive in chunks of 1 KiB. */
 export class Upload {
   /** How many bytes of the archive have arrived. */
   size = 0;
   private header: StreamMetadata | undefined;
-  private chunks: Uint8Array[] = [];
-  private held = 0;
-  private readonly hash = createHash('sha256');
+  private packed: PackedArchive | undefined;
   private ended = false;
-  private discarding = false;
   private fault: Failure | undefined;
   private readonly waiters = new Set<() => void>();
 
   constructor(
-    private readonly stream: Readable,
+    stream: Readable,
+    private readonly spool: Spool,
     private readonly largest: number,
     private readonly signal: AbortSignal,
   ) {
@@ -44,16 +36,10 @@ export class Upload {
     return this.header as StreamMetadata;
   }
 
-  async next(): Promise<Batch> {
-    await this.until(() => this.ended || this.full(), STALL_MS);
-    const bytes = new Uint8Array(this.held);
-    let at = 0;
-    for (const chunk of this.chunks) {
-      bytes.set(chunk, at);
-      at += chunk.length;
-    }
-    this.release();
-    return { bytes, last: this.ended };
+  /** Waits until all of it has arrived, and its checksum has held. It lasts until `discard`. */
+  async archive(): Promise<PackedArchive> {
+    await this.until(() => this.ended, STALL_MS);
+    return this.packed as PackedArchive;
   }
 
   /**
@@ -61,8 +47,7 @@ export class Upload {
    * sends, so every reply waits for this. Gives the stream's own fault, which is the cause of any other.
    */
   async discard(): Promise<Failure | undefined> {
-    this.discarding = true;
-    this.release();
+    this.spool.release();
     const giveUp = performance.now() + DISCARD_MS;
     const over = (): boolean => this.ended || this.signal.aborted || performance.now() > giveUp;
     while (!over() && (await this.change(DISCARD_STALL_MS)));
@@ -81,34 +66,26 @@ export class Upload {
     } else if (this.size > this.largest) {
       this.tooLarge();
     } else if (file.chunk.length) {
-      this.hash.update(file.chunk);
-      if (!this.discarding) this.hold(file.chunk);
+      this.spooling(() => this.spool.add(file.chunk));
     }
   }
 
-  private hold(chunk: Uint8Array): void {
-    this.chunks.push(chunk);
-    this.held += chunk.length;
-    if (!this.full()) return;
-    this.stream.pause();
-    this.wake();
-  }
-
-  private full(): boolean {
-    return this.held >= BATCH_SIZE || this.chunks.length >= BATCH_CHUNKS;
-  }
-
-  private release(): void {
-    this.chunks = [];
-    this.held = 0;
-    this.stream.resume();
+  private spooling(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      this.fail(Failure.from(error));
+    }
   }
 
   private end(): void {
     this.ended = true;
+    this.spooling(() => {
+      this.packed = this.spool.end();
+    });
     if (!this.header) {
       this.fail(new Failure('malformed', 'the stream ended before its metadata'));
-    } else if (this.hash.digest('hex') !== this.header.checksum) {
+    } else if (this.packed?.checksum !== this.header.checksum) {
       const announced = Number(this.header.size.toString());
       const cut = this.size < announced ? `: the stream ended after ${this.size} of ${announced} bytes` : '';
       this.fail(new Failure('damaged', `the archive does not match its checksum${cut}`));

@@ -2,14 +2,15 @@ import { createHash, timingSafeEqual } from 'node:crypto';
 import express, { type Request as HttpRequest, type Response, Router } from 'express';
 import { z } from 'zod';
 import { PARAMETERS_VARIABLE } from '../../argocd/parameters.js';
-
 import { showUrl } from '../../diagnostics/show-url.js';
+import { FAILURES, Failure } from '../jobs/failure.js';
+import type { GitRevision, Job } from '../jobs/messages.js';
+import type { Pool } from '../pool/pool.js';
 import type { Requests } from '../requests/requests.js';
-import { FAILURES, Failure } from '../workers/failure.js';
-import type { Job } from '../workers/messages.js';
-import type { Pool } from '../workers/pool.js';
 
 const ROUTE = '/v1/render';
+/** All previews together get the share of one project. No project can have this name. */
+const PROJECT = '(previews)';
 const LARGEST_BODY = 1024 * 1024;
 
 const line = z
@@ -46,9 +47,10 @@ export function previewRoutes(token: string, pool: Pool, requests: Requests): Ro
     try {
       authorize(call, token);
       const job = jobFor(await readBody(call, response, request.signal));
-      const { git, path, env } = job;
-      request.note({ app: env.get('ARGOCD_APP_NAME'), repo: showUrl(git.repoUrl), revision: git.revision, path });
-      const { reply, facts } = await pool.run({ job, signal: request.signal });
+      const { source, path, env } = job;
+      request.note({ app: env.get('ARGOCD_APP_NAME'), repo: showUrl(source.repoUrl), revision: source.revision, path });
+      const { signal, onStage } = request;
+      const { reply, facts } = await pool.run({ job, project: PROJECT, signal, onStage });
       request.note(facts ?? {});
       response.type('json').send(Buffer.from(reply.buffer, reply.byteOffset, reply.byteLength));
       request.end();
@@ -89,7 +91,7 @@ function readBody(call: HttpRequest, response: Response, signal: AbortSignal): P
   });
 }
 
-function jobFor(body: unknown): Required<Job<'render'>> {
+function jobFor(body: unknown): Job<'render'> & { readonly source: GitRevision } {
   const { data, error } = RENDER_REQUEST.safeParse(body);
   if (!data) {
     const faults = error.issues.slice(0, 5).map(({ path, message }) => `${path.join('.') || 'the body'}: ${message}`);
@@ -106,6 +108,6 @@ function jobFor(body: unknown): Required<Job<'render'>> {
     KUBE_API_VERSIONS: data.apiVersions?.join(','),
     [PARAMETERS_VARIABLE]: JSON.stringify(data.parameters),
   }).filter((entry): entry is [string, string] => entry[1] !== undefined);
-  const git = { repoUrl: data.repoURL, revision: data.revision, pluginEnv: data.env };
-  return { method: 'render', path: data.path, env: new Map(variables), git };
+  const source = { repoUrl: data.repoURL, revision: data.revision, pluginEnv: data.env };
+  return { method: 'render', path: data.path, env: new Map(variables), source };
 }

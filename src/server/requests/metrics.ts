@@ -1,9 +1,10 @@
 import { Counter, exponentialBuckets, Gauge, Histogram, Registry } from 'prom-client';
-import type { Method } from '../workers/messages.js';
+import type { Method } from '../jobs/messages.js';
 
 export interface Load {
   readonly queued: number;
   readonly busy: number;
+  readonly fetching: number;
 }
 
 const METHODS: readonly Method[] = ['generate', 'match', 'parameters', 'render'];
@@ -47,7 +48,8 @@ export class Metrics {
 
   constructor(load: () => Load) {
     this.gauge('kustard_queue_length', 'Requests that wait for a worker.', () => load().queued);
-    this.gauge('kustard_workers_busy', 'Workers that have a request.', () => load().busy);
+    this.gauge('kustard_workers_busy', 'Workers that are building.', () => load().busy);
+    this.gauge('kustard_requests_fetching', 'Requests that wait for a remote source.', () => load().fetching);
     // A series that first appears with the value 1 shows no increase, so alerts would miss it.
     for (const method of METHODS) for (const result of RESULTS) this.requests.inc({ method, result }, 0);
     for (const result of ['hit', 'miss']) this.parseCache.inc({ result }, 0);

@@ -1,14 +1,16 @@
 import type { Log, LogFields } from '../../argocd/log.js';
-import { overLimit } from '../../settings/limits.js';
-import { FAILURES, Failure } from '../workers/failure.js';
-import { idleShrinker } from '../workers/idle.js';
-import type { Method } from '../workers/messages.js';
+import { LONGEST_DELAY_MS } from '../../sources/system/deadline.js';
+import { FAILURES, type Failure } from '../jobs/failure.js';
+import { idleShrinker } from '../jobs/idle.js';
+import type { Method, Stage } from '../jobs/messages.js';
+import { callerGaveUp, type Progress, tookTooLong } from './deadlines.js';
 import type { Metrics } from './metrics.js';
 
 export interface Request {
   /** Aborts with the `Failure` that ends the request early. */
   readonly signal: AbortSignal;
   abort(failure: Failure): void;
+  onStage(stage: Stage): void;
   /** Adds to the request's log line. */
   note(fields: LogFields): void;
   end(failure?: Failure): void;
@@ -16,7 +18,6 @@ export interface Request {
 
 /** The time that our own message needs to arrive before the caller gives up. */
 const HEAD_START_MS = 100;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The requests under way, over gRPC and HTTP alike. Each has a deadline, and ends in one log line and one count. */
 export class Requests {
@@ -38,15 +39,24 @@ export class Requests {
     const started = performance.now();
     const controller = new AbortController();
     const fields: Record<string, unknown> = { method };
+    let last = { stage: { name: 'upload' } as Stage, since: started, queueMs: 0 };
+    const progress = (): Progress => {
+      const { stage, since, queueMs } = last;
+      return { stage, queueMs: queueMs + (stage.name === 'queue' ? performance.now() - since : 0) };
+    };
     const callersMs = deadline - Date.now() - HEAD_START_MS;
-    const ownMs = Math.min(this.timeout * 1000, LONGEST_TIMER_MS);
+    const ownMs = Math.min(this.timeout * 1000, LONGEST_DELAY_MS);
     const timer = setTimeout(
-      () => request.abort(callersMs < ownMs ? callerGaveUp(callersMs) : this.tookTooLong()),
+      () =>
+        request.abort(callersMs < ownMs ? callerGaveUp(callersMs, progress()) : tookTooLong(this.timeout, progress())),
       Math.max(0, Math.min(callersMs, ownMs)),
     );
     const request: Request = {
       signal: controller.signal,
       abort: (failure) => controller.abort(failure),
+      onStage(stage) {
+        last = { ...progress(), stage, since: performance.now() };
+      },
       note: (more) => Object.assign(fields, more),
       end: (failure) => {
         if (!this.open.delete(request)) return;
@@ -57,8 +67,8 @@ export class Requests {
         this.metrics.requests.inc({ method, result });
         this.metrics.duration.observe({ method }, elapsed / 1000);
         const level = failure?.kind === 'fault' ? 'error' : failure ? 'warn' : 'info';
-        const durationMs = Math.round(elapsed * 10) / 10;
-        this.log[level]({ ...fields, result, durationMs, error: failure?.summary }, 'request');
+        const [durationMs, queueMs] = [elapsed, progress().queueMs].map((ms) => Math.round(ms * 10) / 10);
+        this.log[level]({ ...fields, result, durationMs, queueMs, error: failure?.summary }, 'request');
       },
     };
     this.open.add(request);
@@ -68,14 +78,4 @@ export class Requests {
   abortAll(failure: Failure): void {
     for (const request of this.open) request.abort(failure);
   }
-
-  private tookTooLong(): Failure {
-    return Failure.from(overLimit('the request took too long', 'timeout', this.timeout));
-  }
-}
-
-function callerGaveUp(allowedMs: number): Failure {
-  const seconds = (Math.max(0, allowedMs) / 1000).toFixed(1);
-  const hint = 'Argo CD sets it with controller.repo.server.timeout.seconds.';
-  return new Failure('deadline', `the caller's deadline passed after ${seconds} s, so the work was stopped. ${hint}`);
 }

@@ -5,7 +5,7 @@ import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
 import { unicodeEscape, writeJson } from '../../yaml/json.js';
 import type { MapNode } from '../../yaml/tree.js';
-import { Failure } from './failure.js';
+import { Failure } from '../jobs/failure.js';
 
 /** Field 1, with a length: `ManifestResponse.manifests`. */
 const MANIFEST_TAG = 0x0a;

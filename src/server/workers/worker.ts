@@ -1,79 +1,68 @@
-/** A worker thread's entry. It runs one job at a time, and keeps only its parse cache from one to the next. */
+/** A worker thread's entry. From one job to the next it keeps only parsed files and the last archive. */
 
 import { existsSync } from 'node:fs';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import { createParseCache } from '../../sources/cache/parse-cache.js';
+import { SharedLookUps } from '../../sources/session/look-ups.js';
 import { discard } from '../../sources/system/leftovers.js';
-import { Failure } from './failure.js';
-import { idleShrinker } from './idle.js';
-import { runJob } from './jobs.js';
-import type { Batch, FromWorker, Job, ToWorker, WorkerSetup } from './messages.js';
+import { Failure } from '../jobs/failure.js';
+import { idleShrinker } from '../jobs/idle.js';
+import type { CacheUse, FromWorker, Job, ToWorker, WorkerSetup } from '../jobs/messages.js';
+import { Archives } from './archives.js';
+import { WorkerLock } from './lock.js';
+import { runJob } from './run-job.js';
 
 const port = parentPort as MessagePort;
 const setup: WorkerSetup = workerData;
 const cache = createParseCache(setup.operator['parse-cache-size']);
-let controller: AbortController | undefined;
-let running = false;
-const shrinkWhenIdle = idleShrinker(() => running);
-let takeBatch: ((batch: Batch | undefined) => void) | undefined;
+const archives = new Archives(setup.operator);
+const lookUps = new SharedLookUps();
+const oneAtATime = pLimit(1);
+const jobs = new Map<number, AbortController>();
+const shrinkWhenIdle = idleShrinker(
+  () => jobs.size > 0,
+  () => archives.closeUnused(),
+);
+let reported: CacheUse = { hits: 0, misses: 0 };
 
 function send(message: FromWorker, transfer: ArrayBuffer[] = []): void {
   port.postMessage(message, transfer);
 }
 
-async function* archiveBytes(first: Batch | undefined, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  for (let batch = first; batch; ) {
-    // Asking first lets the next batch travel while this one is inflated.
-    const next = batch.last ? undefined : pull();
-    yield batch.bytes;
-    batch = await next;
-    signal.throwIfAborted();
-  }
+function newCacheUse(): CacheUse {
+  const before = reported;
+  reported = { hits: cache.hits, misses: cache.misses };
+  return { hits: reported.hits - before.hits, misses: reported.misses - before.misses };
 }
 
-function pull(): Promise<Batch | undefined> {
-  if (controller?.signal.aborted) return Promise.resolve(undefined);
-  send({ type: 'pull' });
-  return new Promise((resolve) => {
-    takeBatch = resolve;
-  });
-}
-
-async function serve(job: Job, scratch: string, first: Batch | undefined): Promise<void> {
-  controller = new AbortController();
+async function serve(id: number, job: Job, scratch: string): Promise<void> {
+  const controller = new AbortController();
   const { signal } = controller;
-  running = true;
-  const before = { hits: cache.hits, misses: cache.misses };
-  const outcome = await runJob(job, {
-    setup,
-    cache,
-    signal,
-    archive: archiveBytes(first, signal),
-    onChild: (pid, running) => send({ type: 'child', pid, running }),
-    scratch,
-  }).catch((error) => Failure.from(error));
+  const lock = new WorkerLock(oneAtATime, signal, (stage) => send({ type: 'stage', id, stage }));
+  const onChild = (pid: number, running: boolean): void => send({ type: 'child', pid, running });
+  jobs.set(id, controller);
+  await lock.take();
+  const context = { setup, cache, archives, lookUps, signal, waitFor: lock.waitFor, onChild, scratch };
+  const outcome = await runJob(job, context).catch((error) => Failure.from(error));
   if (existsSync(scratch)) discard(scratch);
+  jobs.delete(id);
   shrinkWhenIdle();
-  takeBatch = undefined;
-  running = false;
-  const use = { hits: cache.hits - before.hits, misses: cache.misses - before.misses };
   if (outcome instanceof Failure) {
     const { kind, message, summary } = outcome;
-    send({ type: 'failure', failure: { kind, message, summary }, cache: use });
+    send({ type: 'failure', id, failure: { kind, message, summary }, cache: newCacheUse() });
   } else {
     const { reply } = outcome;
-    send({ type: 'answer', answer: outcome, cache: use }, reply instanceof Uint8Array ? [reply.buffer] : []);
+    send(
+      { type: 'answer', id, answer: outcome, cache: newCacheUse() },
+      reply instanceof Uint8Array ? [reply.buffer] : [],
+    );
   }
+  lock.end();
 }
 
 port.on('message', (message: ToWorker) => {
-  if (message.type === 'job') {
-    void serve(message.job, message.scratch, message.batch);
-  } else if (message.type === 'batch') {
-    takeBatch?.(message.batch);
-  } else {
-    controller?.abort(new Failure('cancelled', 'the request was cancelled'));
-    takeBatch?.(undefined);
-  }
+  if (message.type === 'job') void serve(message.id, message.job, message.scratch);
+  else jobs.get(message.id)?.abort(new Failure('cancelled', 'the request was cancelled'));
 });
 send({ type: 'ready' });

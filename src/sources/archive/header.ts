@@ -1,4 +1,5 @@
 import { KustardError } from '../../diagnostics/error.js';
+import { pathFromBytes } from '../trees/names.js';
 
 export const BLOCK = 512;
 
@@ -21,9 +22,8 @@ export function damaged(why: string): KustardError {
 }
 
 /** The header in the block at `at`, or nothing for the zeros that end an archive. */
-export function decodeHeader(bytes: Buffer, at: number): TarHeader | undefined {
-  let sum = 0;
-  for (let index = at; index < at + BLOCK; index++) sum += bytes[index] as number;
+export function decodeHeader(bytes: Buffer, view: DataView, at: number): TarHeader | undefined {
+  let sum = sumOfBlock(view, at);
   if (sum === 0) return undefined;
   // The checksum counts its own field as spaces.
   for (let index = at + 148; index < at + 156; index++) sum += SPACE - (bytes[index] as number);
@@ -40,6 +40,16 @@ export function decodeHeader(bytes: Buffer, at: number): TarHeader | undefined {
   };
 }
 
+/** Adds four bytes at a time, in two halves of 16 bits, which a block cannot overflow. */
+function sumOfBlock(view: DataView, at: number): number {
+  let halves = 0;
+  for (let index = at; index < at + BLOCK; index += 4) {
+    const word = view.getInt32(index, true);
+    halves = (halves + (word & 0xff00ff) + ((word >>> 8) & 0xff00ff)) | 0;
+  }
+  return (halves & 0xffff) + (halves >>> 16);
+}
+
 /** By type flag: GNU's long names, and PAX records. */
 export const EXTENSIONS: Readonly<Record<string, (content: Buffer) => Extension>> = {
   L: (content) => ({ path: text(content, 0, content.length) }),
@@ -52,11 +62,11 @@ function paxRecords(content: Buffer): Extension {
   const extension: { path?: string; target?: string; size?: number } = {};
   for (let at = 0, length = 0; at < content.length; at += length) {
     length = Number.parseInt(content.toString('latin1', at, at + 8), 10);
-    const [, key, value = ''] = /^\d+ ([^=]+)=(.*)\n$/s.exec(content.toString('utf8', at, at + length)) ?? [];
+    const [, key, value = ''] = /^\d+ ([^=]+)=(.*)\n$/s.exec(content.toString('latin1', at, at + length)) ?? [];
     if (!key || (key === 'size' && !/^\d+$/.test(value))) throw damaged('an extended header is not valid');
     if (key.startsWith('GNU.sparse.')) throw new KustardError('the archive holds a sparse file');
-    if (key === 'path') extension.path = value;
-    else if (key === 'linkpath') extension.target = value;
+    if (key === 'path') extension.path = pathFromBytes(value);
+    else if (key === 'linkpath') extension.target = pathFromBytes(value);
     else if (key === 'size') extension.size = Number(value);
   }
   return extension;
@@ -64,8 +74,11 @@ function paxRecords(content: Buffer): Extension {
 
 function text(bytes: Buffer, start: number, width: number): string {
   let end = start;
-  while (end < start + width && bytes[end] !== 0) end++;
-  return end === start ? '' : bytes.toString('utf8', start, end);
+  let bits = 0;
+  while (end < start + width && bytes[end] !== 0) bits |= bytes[end++] as number;
+  if (end === start) return '';
+  const latin1 = bytes.toString('latin1', start, end);
+  return bits < 0x80 ? latin1 : pathFromBytes(latin1);
 }
 
 function octal(bytes: Buffer, start: number, width: number): number {

@@ -1,35 +1,32 @@
-import { mkdirSync } from 'node:fs';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
 import { ArchiveIndex } from './entries.js';
-import { ContentStore } from './store.js';
-import { walkTar } from './tar.js';
+import { ContentStore, type MemoryBudget } from './store.js';
+import { type Packed, walkTar } from './tar.js';
 import { treeOf } from './tree.js';
 
 export interface ArchiveOptions {
   readonly limits: Pick<Limits, 'max-unpacked-size' | 'max-entries'>;
-  /** A folder that is made if it is needed, and that the caller removes afterwards. */
+  readonly memory: MemoryBudget;
+  /** A folder that is made if the memory does not suffice. The caller may remove it once the archive is read. */
   readonly scratch: string;
-  /** How many bytes of content stay in memory. */
-  readonly memory?: number | undefined;
 }
 
-export interface ArchiveTree extends FileTree {
+/** An archive that has been read. Nothing changes it, so any number of builds can use it. */
+export interface Archive {
+  /** False if the temporary folder could not take some of the contents. */
+  readonly whole: boolean;
+  /** The files for one build. `scratch` is a folder that is made if a program needs it, and that the caller removes. */
+  files(scratch: string): FileTree;
   close(): void;
 }
 
-const MEMORY = 64 * 1024 * 1024;
-
-/** Reads a gzipped tar of a repository as it arrives. `.git` is left out. */
-export async function readArchive(packed: AsyncIterable<Uint8Array>, options: ArchiveOptions): Promise<ArchiveTree> {
-  const scratch = (): string => {
-    mkdirSync(options.scratch, { recursive: true });
-    return options.scratch;
-  };
-  const store = new ContentStore(options.memory ?? MEMORY, scratch);
-  const index = new ArchiveIndex(store, options.limits['max-entries']);
-  const largest = options.limits['max-unpacked-size'];
+/** Reads a gzipped tar of a repository. `.git` is left out. */
+export async function readArchive(packed: Packed, { limits, memory, scratch }: ArchiveOptions): Promise<Archive> {
+  const store = new ContentStore(memory, scratch);
+  const index = new ArchiveIndex(store, limits['max-entries']);
+  const largest = limits['max-unpacked-size'];
   try {
     await walkTar(packed, {
       expect(total) {
@@ -41,5 +38,5 @@ export async function readArchive(packed: AsyncIterable<Uint8Array>, options: Ar
     store.close();
     throw error;
   }
-  return { ...treeOf(index.items, scratch), close: () => store.close() };
+  return { whole: !store.fault, files: (folder) => treeOf(index, store, folder), close: () => store.close() };
 }

@@ -1,72 +1,96 @@
 import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readRange } from '../cache/snapshot.js';
 import type { Sink } from './tar.js';
 
-export interface Stored {
-  readonly sink: Sink;
-  /** Throws the system's error if the content could not be kept. */
-  read(): Uint8Array;
+/** Memory that the archives which are open at one time share. */
+export interface MemoryBudget {
+  bytes: number;
 }
 
+const PAGE = 256 * 1024;
+
 /**
- * Keeps an archive's contents: in memory up to a budget, and the rest in one file without a name, which cannot
- * outlast the process. Contents arrive one after another.
+ * Keeps an archive's contents end to end, in pages: in memory while the budget lasts, and then in one file without a
+ * name, which cannot outlast the process. A full disk fails only the builds that read what it could not take.
  */
 export class ContentStore {
+  /** Where the next content starts. */
+  size = 0;
+  /** The system's error, if some content could not be kept. */
+  fault: unknown;
+  /** Each full page: its bytes, its place in the file, or nothing if it was lost. */
+  private readonly pages: (Buffer | number | undefined)[] = [];
+  private page = Buffer.allocUnsafeSlow(PAGE);
   private descriptor: number | undefined;
   private spilled = 0;
-  private fault: unknown;
 
   constructor(
-    private budget: number,
-    private readonly scratch: () => string,
+    private readonly budget: MemoryBudget,
+    private readonly scratch: string,
   ) {}
 
-  add(size: number): Stored {
-    if (size > this.budget) return this.spill(size);
-    this.budget -= size;
+  readonly append: Sink = (bytes, start, end) => {
+    for (let at = start; at < end; ) {
+      const copied = bytes.copy(this.page, this.size % PAGE, at, end);
+      at += copied;
+      this.size += copied;
+      if (this.size % PAGE === 0) this.keepPage();
+    }
+  };
+
+  /** A copy, so that nothing that one build does with it can reach another. */
+  read(offset: number, size: number): Uint8Array {
     const bytes = Buffer.allocUnsafe(size);
-    let filled = 0;
-    return {
-      sink(piece) {
-        bytes.set(piece, filled);
-        filled += piece.length;
-      },
-      read: () => bytes,
-    };
+    for (let done = 0; done < size; ) {
+      const at = offset + done;
+      const length = Math.min(size - done, PAGE - (at % PAGE));
+      bytes.set(this.within(Math.floor(at / PAGE), at % PAGE, length), done);
+      done += length;
+    }
+    return bytes;
   }
 
   close(): void {
+    this.budget.bytes += PAGE * this.pages.filter(Buffer.isBuffer).length;
+    this.pages.fill(undefined);
     if (this.descriptor !== undefined) closeSync(this.descriptor);
     this.descriptor = undefined;
   }
 
-  /** A full disk fails only the builds that read what it could not take. */
-  private spill(size: number): Stored {
-    const start = this.spilled;
-    return {
-      sink: (piece) => {
-        if (this.fault) return;
-        try {
-          this.descriptor ??= this.openUnnamed();
-          writeFileSync(this.descriptor, piece);
-          this.spilled += piece.length;
-        } catch (error) {
-          this.fault = error;
-        }
-      },
-      read: () => {
-        if (this.descriptor === undefined || start + size > this.spilled) throw this.fault ?? new Error('closed');
-        const bytes = Buffer.allocUnsafe(size);
-        if (readSync(this.descriptor, bytes, 0, size, start) !== size) throw new Error('short read');
-        return bytes;
-      },
-    };
+  private within(number: number, start: number, length: number): Buffer {
+    const page = number === this.pages.length ? this.page : this.pages[number];
+    if (page === undefined) throw this.fault;
+    if (typeof page === 'number') return readRange(this.descriptor as number, page + start, length);
+    return page.subarray(start, start + length);
+  }
+
+  private keepPage(): void {
+    if (this.budget.bytes < PAGE) {
+      this.pages.push(this.spill());
+      return;
+    }
+    this.budget.bytes -= PAGE;
+    this.pages.push(this.page);
+    this.page = Buffer.allocUnsafeSlow(PAGE);
+  }
+
+  private spill(): number | undefined {
+    if (this.fault) return undefined;
+    try {
+      this.descriptor ??= this.openUnnamed();
+      writeFileSync(this.descriptor, this.page);
+      return PAGE * this.spilled++;
+    } catch (error) {
+      this.fault = error;
+      return undefined;
+    }
   }
 
   private openUnnamed(): number {
-    const path = join(this.scratch(), randomUUID());
+    mkdirSync(this.scratch, { recursive: true });
+    const path = join(this.scratch, randomUUID());
     const descriptor = openSync(path, 'wx+', 0o600);
     unlinkSync(path);
     return descriptor;

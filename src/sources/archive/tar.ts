@@ -1,8 +1,10 @@
 import { createGunzip } from 'node:zlib';
 import { BLOCK, damaged, decodeHeader, EXTENSIONS, type Extension, type TarHeader } from './header.js';
 
-/** Takes an entry's content, piece by piece. */
-export type Sink = (piece: Buffer) => void;
+export type Packed = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+
+/** Takes an entry's content, piece by piece. A piece is given by its bounds, which is cheaper than a view of it. */
+export type Sink = (bytes: Buffer, start: number, end: number) => void;
 
 export interface TarVisitor {
   /** Told how many unpacked bytes are known to be coming in all, before any of them is kept. */
@@ -11,13 +13,13 @@ export interface TarVisitor {
 }
 
 const LARGEST_EXTENSION = 1024 * 1024;
-const INFLATE_STEP = 128 * 1024;
+const INFLATE_STEP = 1024 * 1024;
 
 /**
- * Walks a gzipped tar as it arrives. The tar package's parser inflates each input whole, so it cannot bound memory;
- * it passes over damaged headers, which would lose files in silence; and it takes several times as long.
+ * Walks a gzipped tar. Argo CD sends the whole repository for every app, and on one of many small files the tar
+ * package takes several times the CPU time of this. bench/archive.ts measures both.
  */
-export async function walkTar(packed: AsyncIterable<Uint8Array>, visitor: TarVisitor): Promise<void> {
+export async function walkTar(packed: Packed, visitor: TarVisitor): Promise<void> {
   const reader = new TarReader(visitor);
   const gunzip = createGunzip({ chunkSize: INFLATE_STEP });
   let fail: (error: unknown) => void;
@@ -58,20 +60,21 @@ class TarReader {
   constructor(private readonly visitor: TarVisitor) {}
 
   write(bytes: Buffer): void {
+    const view = viewOf(bytes);
     for (let at = 0; at < bytes.length; ) {
       const wanted = this.content || this.padding || BLOCK - this.filled;
       const step = Math.min(wanted, bytes.length - at);
       this.seen += step;
       if (this.content) {
         this.content -= step;
-        this.sink?.(bytes.subarray(at, at + step));
+        this.sink?.(bytes, at, at + step);
       } else if (this.padding) {
         this.padding -= step;
       } else if (step === BLOCK) {
-        this.readHeader(bytes, at);
+        this.readHeader(bytes, view, at);
       } else {
         this.filled = (this.filled + bytes.copy(this.block, this.filled, at, at + step)) % BLOCK;
-        if (this.filled === 0) this.readHeader(this.block, 0);
+        if (this.filled === 0) this.readHeader(this.block, viewOf(this.block), 0);
       }
       at += step;
     }
@@ -81,8 +84,8 @@ class TarReader {
     if (this.content || this.padding || this.filled || this.extension) throw damaged('it ends inside an entry');
   }
 
-  private readHeader(bytes: Buffer, at: number): void {
-    const header = decodeHeader(bytes, at);
+  private readHeader(bytes: Buffer, view: DataView, at: number): void {
+    const header = decodeHeader(bytes, view, at);
     if (!header) {
       this.ended = true;
       this.visitor.expect(this.seen);
@@ -106,9 +109,13 @@ class TarReader {
   private extensionSink(size: number, extend: (content: Buffer) => Extension): Sink {
     if (size > LARGEST_EXTENSION) throw damaged('an extended header is too long');
     const pieces: Buffer[] = [];
-    return (piece) => {
-      pieces.push(piece);
+    return (bytes, start, end) => {
+      pieces.push(bytes.subarray(start, end));
       if (this.content === 0) this.extension = { ...this.extension, ...extend(Buffer.concat(pieces)) };
     };
   }
+}
+
+function viewOf({ buffer, byteOffset, length }: Buffer): DataView {
+  return new DataView(buffer, byteOffset, length);
 }

@@ -1,31 +1,39 @@
 import { linkSync, mkdirSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { systemReason } from '../system/errors.js';
 import { linkFollower, staysInside } from '../trees/links.js';
-import type { Item } from './entries.js';
+import { systemPath } from '../trees/names.js';
+import type { ArchiveIndex, Folder, Item } from './entries.js';
+import type { ContentStore } from './store.js';
 
-/** The entries as files. They reach the disk only when a program needs them there. */
-export function treeOf(items: ReadonlyMap<string, Item>, scratch: () => string): FileTree {
-  const find = linkFollower((path) => items.get(path));
+/** The entries as one build's files. They reach the folder `scratch` only when a program needs them on disk. */
+export function treeOf(index: ArchiveIndex, store: ContentStore, scratch: string): FileTree {
+  const find = linkFollower((path) => index.at(path));
   let unpacked: string | undefined;
 
   function unpack(): string {
-    const root = mkdtempSync(join(scratch(), 'archive-'));
-    const written = new Map<Item, string>();
-    for (const [path, item] of items) {
-      const file = join(root, path);
-      const original = written.get(item);
-      if (original) {
-        linkSync(original, file);
-      } else if (item.kind === 'file') {
-        writeFileSync(file, item.content.read(), { mode: item.executable ? 0o755 : 0o644 });
-        written.set(item, file);
-      } else if (item.kind === 'folder') {
-        mkdirSync(file, { recursive: true });
-      } else if (staysInside(find(path))) {
-        symlinkSync(item.target, file);
+    mkdirSync(scratch, { recursive: true });
+    const root = mkdtempSync(join(scratch, 'archive-'));
+    const written = new Map<Item, string | Buffer>();
+    const folders: [string, Folder][] = [['.', index.root]];
+    for (const [folder, { items }] of folders) {
+      for (const [name, item] of items) {
+        const path = posix.join(folder, name);
+        const file = systemPath(join(root, path));
+        const original = written.get(item);
+        if (original) {
+          linkSync(original, file);
+        } else if (item.kind === 'file') {
+          writeFileSync(file, store.read(item.offset, item.size), { mode: item.executable ? 0o755 : 0o644 });
+          written.set(item, file);
+        } else if (item.kind === 'folder') {
+          mkdirSync(file);
+          folders.push([path, item]);
+        } else if (staysInside(find(path))) {
+          symlinkSync(systemPath(item.target), file);
+        }
       }
     }
     return root;
@@ -34,17 +42,17 @@ export function treeOf(items: ReadonlyMap<string, Item>, scratch: () => string):
   return {
     find,
     read(path) {
-      const item = items.get(path);
+      const item = index.at(path);
       if (item?.kind !== 'file') throw new KustardError(`cannot read ${path}: it does not exist`);
       try {
-        return item.content.read();
+        return store.read(item.offset, item.size);
       } catch (error) {
         throw new KustardError(`cannot keep ${path} in the temporary folder: ${systemReason(error)}`);
       }
     },
     list(path) {
-      const item = items.get(path);
-      return item?.kind === 'folder' ? item.names.toSorted() : [];
+      const item = index.at(path);
+      return item?.kind === 'folder' ? [...item.items.keys()].sort() : [];
     },
     show: (path) => path,
     async onDisk() {

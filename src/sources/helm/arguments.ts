@@ -33,6 +33,8 @@ export function templateArguments(
     namespace: release.namespace,
     'name-template': release.nameTemplate,
     values: valuesFiles,
+    ...release.assignments,
+    'skip-schema-validation': release.skipSchemaValidation ?? false,
     'api-versions': [release.apiVersions, operator['helm-api-versions']].find((it) => it.length > 0) ?? clusterVersions,
     'kube-version': release.kubeVersion || operator['helm-kube-version'] || (plugin?.env.get('KUBE_VERSION') ?? ''),
     'include-crds': release.includeCRDs,

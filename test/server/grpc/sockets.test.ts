@@ -48,6 +48,12 @@ describe('the named socket', () => {
     expect(namesOf(await sidecar.named.generate(archive, { chunkSize }))).toEqual(['bulky']);
   });
 
+  test('escapes the characters that Argo CD, reading YAML, would take for line breaks or refuse', async () => {
+    const value = '"a \\u2028 b \\u2029 c \\u0085 d \\u007f \\u009f \\ufeff \\uffff"';
+    const [manifest] = await sidecar.named.manifests({ ...smallApp(), 'map.yaml': configMap('a', value) });
+    expect(manifest).toContain(`"key":${value}`);
+  });
+
   test('announces parameters', async () => {
     expect(await sidecar.named.parameters(smallApp('a', 'commonLabels: {team: x}\n'))).toContainEqual(
       expect.objectContaining({ name: 'commonLabels', collectionType: 'map', map: { team: 'x' } }),

@@ -6,7 +6,7 @@ import { RENDER_REQUEST } from '../../../src/server/http/preview.js';
 import { below, configMap, namesOf, silentServer, smallApp } from '../../support/apps.js';
 import { gitServer, repository } from '../../support/git-server.js';
 import { testFolder } from '../../support/host.js';
-import { busyWorkers, eventually, testSidecar } from '../../support/sidecar.js';
+import { busyWorkers, eventually, FUNCTIONS, holdWorker, testSidecar } from '../../support/sidecar.js';
 
 const TOKEN = 'token-for-tests';
 const API = parse(readFileSync(new URL('../../../docs/openapi.yaml', import.meta.url), 'utf8'));
@@ -123,19 +123,25 @@ test('obeys the allowed remotes', async () => {
   expect(other.server.requests).toEqual([]);
 });
 
-test('answers 429 when it is full, and stops git when the caller leaves', async () => {
-  const { sidecar, render } = await previewService({ KUSTARD_WORKERS: '1', KUSTARD_MAX_QUEUE: '0' });
+test('answers 429 when it is full', async () => {
+  const full = { ...FUNCTIONS, KUSTARD_WORKERS: '1', KUSTARD_MAX_QUEUE: '0', KUSTARD_PLUGIN_SOCKETS: 'true' };
+  const [{ sidecar, render }, { repoURL }] = [await previewService(full), await served(smallApp())];
+  holdWorker(sidecar.named);
+  await busyWorkers(sidecar, 1);
+  expect((await render({ repoURL })).status).toBe(429);
+});
+
+test('stops git when the caller leaves', async () => {
+  const { sidecar, render } = await previewService();
   const [git, caller] = [await silentServer(), new AbortController()];
   onTestFinished(git.close);
   const left = render({ repoURL: git.url }, { signal: caller.signal }).catch((error) => error.name);
   await eventually(git.connections);
-  expect((await render({ repoURL: git.url })).status).toBe(429);
   caller.abort();
   expect(await left).toBe('AbortError');
   await eventually(() => git.connections() === 0);
-  await busyWorkers(sidecar, 0);
+  await eventually(() => readdirSync(sidecar.tempDir).length === 0);
   expect(await sidecar.metric('kustard_requests_total{method="render",result="cancelled"}')).toBe(1);
-  expect(readdirSync(sidecar.tempDir)).toEqual([]);
 });
 
 test('gives a branch the variables of its commit, and 413 to a build over a limit', async () => {

@@ -19,8 +19,13 @@ async function* pieces(bytes, size) {
   for (let at = 0; at < bytes.length; at += size) yield bytes.subarray(at, at + size);
 }
 
-function open(bytes, { limits = {}, piece = 65536, scratch = folder(), memory = undefined } = {}) {
-  return readArchive(pieces(bytes, piece), { limits: { ...defaultsOf(LIMITS), ...limits }, scratch, memory });
+async function open(bytes, { limits = {}, piece = 65536, scratch = folder(), memory = { bytes: 2 ** 26 } } = {}) {
+  const archive = await readArchive(pieces(bytes, piece), {
+    limits: { ...defaultsOf(LIMITS), ...limits },
+    scratch,
+    memory,
+  });
+  return { ...archive.files(scratch), ...archive };
 }
 
 const text = (tree, path) => Buffer.from(tree.read(tree.find(path).path)).toString();
@@ -50,6 +55,19 @@ describe('reading', () => {
     expect([long, 'hard', 'soft'].map((path) => text(tree, path))).toEqual(['content', 'content', 'content']);
   });
 
+  test.each(['gnu', 'pax'])('keeps names that are not UTF-8 apart, as on disk (%s)', async (format) => {
+    const root = folder();
+    for (const name of ['caf\xe9', 'caf\xe8', `${'n'.repeat(120)}\xff`]) {
+      writeFileSync(Buffer.from(`${root}/${name}`, 'latin1'), name);
+    }
+    writeFileSync(join(root, 'café 💀'), 'plain');
+    const tree = await open(execFileSync('tar', [`--format=${format}`, '-cz', '-C', root, '.'], { stdio: 'pipe' }));
+    const contents = (files) => files.list('.').map((name) => [name, text(files, name)]);
+    expect(new Set(contents(tree).map(([, content]) => content)).size).toBe(4);
+    expect(text(tree, 'café 💀')).toBe('plain');
+    for (const copy of [root, await tree.onDisk()]) expect(contents(diskTree(copy))).toEqual(contents(tree));
+  });
+
   test('joins a path that the header holds in two fields', async () => {
     const path = `${'a'.repeat(90)}/${'b'.repeat(90)}`;
     expect(text(await open(archiveOf({ [path]: 'x' })), path)).toBe('x');
@@ -68,16 +86,21 @@ describe('reading', () => {
 
   test('keeps what does not fit in a file without a name', async () => {
     const scratch = folder();
-    const files = { a: 'aaaa', b: 'b'.repeat(300_000), c: 'cc', d: 'ddd' };
-    const tree = await open(archiveOf(files), { memory: 6, scratch });
+    const files = { a: 'aaaa', b: '0123456'.repeat(200_000), c: 'cc', d: 'ddd' };
+    const memory = { bytes: 300_000 };
+    const tree = await open(archiveOf(files), { memory, scratch });
     for (const [path, content] of Object.entries(files)) expect(text(tree, path)).toBe(content);
     expect(readdirSync(scratch)).toEqual([]);
     tree.close();
+    expect(memory.bytes).toBe(300_000);
   });
 
   test('without a temporary folder, fails only for the files that needed one', async () => {
-    const tree = await open(archiveOf({ a: 'a', b: 'bbb' }), { memory: 2, scratch: '/dev/null/x' });
-    expect(text(tree, 'a')).toBe('a');
+    const tree = await open(archiveOf({ a: 'a', b: 'b'.repeat(600_000) }), {
+      memory: { bytes: 300_000 },
+      scratch: '/dev/null/x',
+    });
+    expect([text(tree, 'a'), tree.whole]).toEqual(['a', false]);
     expect(() => tree.read('b')).toThrow('cannot keep b in the temporary folder');
   });
 });

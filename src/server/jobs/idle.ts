@@ -4,10 +4,15 @@ const IDLE_MS = 10_000;
  * Gives a function to call after each piece of work. Once the thread has been idle for a while, its garbage is
  * collected. V8 collects only under pressure, so an idle thread would keep the last archive's buffers for good.
  */
-export function idleShrinker(isBusy: () => boolean): () => void {
+export function idleShrinker(isBusy: () => boolean, dropCaches?: () => void): () => void {
   let timer: NodeJS.Timeout | undefined;
+  const shrink = (): void => {
+    if (isBusy()) return;
+    dropCaches?.();
+    collectGarbage().catch(() => {});
+  };
   return () => {
-    timer ??= setTimeout(() => isBusy() || collectGarbage().catch(() => {}), IDLE_MS).unref();
+    timer ??= setTimeout(shrink, IDLE_MS).unref();
     timer.refresh();
   };
 }

@@ -5,7 +5,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { parentPort, threadId } from 'node:worker_threads';
 
 const cache = { hits: 0, misses: 0 };
-const answer = () => parentPort.postMessage({ type: 'answer', answer: { reply: threadId }, cache });
+const enter = (id, name) => parentPort.postMessage({ type: 'stage', id, stage: { name } });
+const answer = (id) => parentPort.postMessage({ type: 'answer', id, answer: { reply: threadId }, cache });
 
 const ENDINGS = {
   spin() {
@@ -24,11 +25,12 @@ const ENDINGS = {
   },
 };
 
-let waiting = false;
-parentPort.on('message', ({ type, job, scratch }) => {
-  if (type === 'cancel' ? waiting : job.path === 'answer') answer();
-  waiting = job?.path === 'wait';
-  if (!ENDINGS[job?.path]) return;
+parentPort.on('message', ({ type, id, job, scratch }) => {
+  if (type === 'cancel') return answer(id);
+  enter(id, 'build');
+  if (job.path === 'answer') answer(id);
+  if (job.path === 'fetch') enter(id, 'fetch');
+  if (!ENDINGS[job.path]) return;
   mkdirSync(`${scratch}/files`, { recursive: true });
   const { pid } = spawn('sleep', ['60'], { detached: true, stdio: 'ignore' });
   parentPort.postMessage({ type: 'child', pid, running: true });

@@ -1,4 +1,4 @@
-/** What the main thread and a worker say to each other. A worker has one job at a time. */
+/** What the main thread and a worker say to each other. */
 
 import type { LogFields } from '../../argocd/log.js';
 import type { DiscoveryMode, ParameterAnnouncement } from '../../argocd/plugin.js';
@@ -32,20 +32,32 @@ export interface Job<M extends Method = Method> {
   readonly method: M;
   readonly path: string;
   readonly env: Environment;
-  /** Where the files come from, unless an archive is uploaded. */
-  readonly git?: { readonly repoUrl: string; readonly revision: string; readonly pluginEnv: readonly EnvEntry[] };
+  readonly source: PackedArchive | GitRevision;
 }
+
+/** An upload that has arrived whole. Its first bytes are in memory, and any others in a file. */
+export interface PackedArchive {
+  /** The SHA-256 of those bytes. */
+  readonly checksum: string;
+  readonly batches: Uint8Array[];
+  readonly file: string | undefined;
+}
+
+/** Where a preview's files come from. */
+export interface GitRevision {
+  readonly repoUrl: string;
+  readonly revision: string;
+  readonly pluginEnv: readonly EnvEntry[];
+}
+
+/** What a request is doing. It keeps a worker busy only while it builds. */
+export type Stage =
+  { readonly name: 'upload' | 'queue' | 'build' } | { readonly name: 'fetch'; readonly remote: string };
 
 export interface Answer<M extends Method = Method> {
   readonly reply: Replies[M];
   /** For the request's log line. */
   readonly facts?: LogFields;
-}
-
-/** A run of an archive's bytes. The last one is sent only when the checksum has held. */
-export interface Batch {
-  readonly bytes: Uint8Array<ArrayBuffer>;
-  readonly last: boolean;
 }
 
 export interface CacheUse {
@@ -54,13 +66,12 @@ export interface CacheUse {
 }
 
 export type ToWorker =
-  | { readonly type: 'job'; readonly job: Job; readonly scratch: string; readonly batch: Batch | undefined }
-  | { readonly type: 'batch'; readonly batch: Batch }
-  | { readonly type: 'cancel' };
+  | { readonly type: 'job'; readonly id: number; readonly job: Job; readonly scratch: string }
+  | { readonly type: 'cancel'; readonly id: number };
 
 export type FromWorker =
   | { readonly type: 'ready' }
-  | { readonly type: 'pull' }
   | { readonly type: 'child'; readonly pid: number; readonly running: boolean }
-  | { readonly type: 'answer'; readonly answer: Answer; readonly cache: CacheUse }
-  | { readonly type: 'failure'; readonly failure: FailureData; readonly cache: CacheUse };
+  | { readonly type: 'stage'; readonly id: number; readonly stage: Stage }
+  | { readonly type: 'answer'; readonly id: number; readonly answer: Answer; readonly cache: CacheUse }
+  | { readonly type: 'failure'; readonly id: number; readonly failure: FailureData; readonly cache: CacheUse };

@@ -4,17 +4,16 @@ import { addRevisionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import type { BuildResult, ParseCache } from '../../engine/interfaces/request.js';
-import { readArchive } from '../../sources/archive/read.js';
-import { createHost, type OpenHost } from '../../sources/host.js';
-import type { Answer, Job, Method, WorkerSetup } from './messages.js';
+import { createHost, type HostOptions, type OpenHost } from '../../sources/host.js';
+import type { Answer, Job, Method, WorkerSetup } from '../jobs/messages.js';
+import type { Archives } from './archives.js';
 import { manifestResponse, previewBody } from './replies.js';
 
-export interface JobContext {
+export interface JobContext extends Pick<HostOptions, 'lookUps' | 'waitFor' | 'onChild'> {
   readonly setup: WorkerSetup;
   readonly cache: ParseCache;
+  readonly archives: Archives;
   readonly signal: AbortSignal;
-  readonly archive: AsyncIterable<Uint8Array>;
-  readonly onChild: (pid: number, running: boolean) => void;
   /** The job's temporary folder. Whoever needs it makes it. */
   readonly scratch: string;
 }
@@ -37,14 +36,24 @@ const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) 
   parameters: async (call) => ({ reply: announce(call) }),
 };
 
-/** All that a job makes, other than parsed files, is made here and ends here. */
+/** All that a job makes, other than what is cached, is made here and ends here. */
 export async function runJob(job: Job, context: JobContext): Promise<Answer> {
-  const { setup, cache, signal, onChild, scratch } = context;
+  const { setup, cache, signal, lookUps, waitFor, onChild, scratch } = context;
   const { operator, processEnv, defaults, settings } = setup;
   const { method, path } = job;
   const env = new Map(job.env);
-  const host = createHost({ operator, processEnv, plugin: { env }, signal, onChild, tempDir: scratch });
+  const host = createHost({
+    operator,
+    processEnv,
+    plugin: { env },
+    signal,
+    lookUps,
+    waitFor,
+    onChild,
+    tempDir: scratch,
+  });
   try {
+    signal.throwIfAborted();
     return await withFiles(job, env, host, context, (files) => {
       if (files.find(path).kind === 'outside') {
         throw new KustardError(`the application's path ${JSON.stringify(path)} is outside the repository`);
@@ -57,23 +66,21 @@ export async function runJob(job: Job, context: JobContext): Promise<Answer> {
 }
 
 async function withFiles(
-  { git, path }: Job,
+  { source, path }: Job,
   env: Map<string, string>,
   host: OpenHost,
-  { archive, setup, scratch }: JobContext,
+  context: JobContext,
   work: (files: FileTree) => Promise<Answer>,
 ): Promise<Answer> {
-  if (git) {
-    const { files, commit } = await host.checkout({ ...git, path });
-    addRevisionVariables(env, commit, git.pluginEnv);
-    return work(files);
+  if ('checksum' in source) {
+    return context.archives.use(source, context, async (files, archiveReused) => {
+      const { reply, facts } = await work(files);
+      return { reply, facts: { ...facts, archiveReused } };
+    });
   }
-  const files = await readArchive(archive, { limits: setup.operator, scratch });
-  try {
-    return await work(files);
-  } finally {
-    files.close();
-  }
+  const { files, commit } = await host.checkout({ ...source, path });
+  addRevisionVariables(env, commit, source.pluginEnv);
+  return work(files);
 }
 
 function factsOf({ objects, warnings }: BuildResult): Answer['facts'] {

@@ -1,15 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { Pool } from '../../../src/server/workers/pool.js';
+import { Pool } from '../../../src/server/pool/pool.js';
 import { defaultsOf, OPERATOR_SETTINGS } from '../../../src/settings/table.js';
 import { testFolder } from '../../support/host.js';
 import { eventually, isRunning } from '../../support/sidecar.js';
 
-async function startPool(size = 1) {
+async function startPool(size = 1, queue = 2) {
   const home = testFolder();
   const [tempDir, pidFile] = [join(home, 'tmp'), join(home, 'pid')];
-  const operator = { ...defaultsOf(OPERATOR_SETTINGS), 'max-queue': 2, 'worker-memory': 32 * 2 ** 20 };
+  const operator = { ...defaultsOf(OPERATOR_SETTINGS), 'max-queue': queue, 'worker-memory': 32 * 2 ** 20 };
   const counts = { restarts: 0 };
   const pool = new Pool({
     entry: new URL('./unruly-worker.mjs', import.meta.url),
@@ -21,13 +21,15 @@ async function startPool(size = 1) {
   });
   onTestFinished(() => pool.close());
   await pool.start();
-  function run(path, method = 'generate') {
+  function run(path, { method = 'generate', project = '' } = {}) {
     const controller = new AbortController();
-    const outcome = pool.run({ job: { method, path }, signal: controller.signal }).then(
+    const stages = [];
+    const onStage = ({ name }) => stages.push(name);
+    const outcome = pool.run({ job: { method, path }, project, signal: controller.signal, onStage }).then(
       ({ reply }) => reply,
       (error) => error,
     );
-    return Object.assign(outcome, { cancel: () => controller.abort('cancelled') });
+    return Object.assign(outcome, { stages, cancel: () => controller.abort('cancelled') });
   }
   const child = () => eventually(() => existsSync(pidFile) && Number(readFileSync(pidFile, 'utf8')));
   return { pool, run, counts, tempDir, child };
@@ -91,7 +93,54 @@ test('the queue is bounded and in order, and a cancelled request gives up its pl
 test('matches are answered while every worker is busy and the queue is full', async () => {
   const { run } = await startPool();
   const builds = [run('wait'), run('wait'), run('wait')];
-  const matches = await Promise.all([1, 2, 3].map(() => run('answer', 'match')));
+  const matches = await Promise.all([1, 2, 3].map(() => run('answer', { method: 'match' })));
   expect(matches).toEqual([expect.any(Number), matches[0], matches[0]]);
   for (const build of builds) build.cancel();
+});
+
+test('projects share the workers, however many requests one of them has sent', async () => {
+  const { run } = await startPool(1, 10);
+  const order = [];
+  const running = run('wait', { project: 'a' });
+  const queued = ['a', 'a', 'a', 'b', 'c', 'b'].map((project) =>
+    run('answer', { project }).then(() => order.push(project)),
+  );
+  running.cancel();
+  await Promise.all(queued);
+  expect(order.join('')).toBe('abcaba');
+});
+
+test('a project with long builds does not get every worker while another waits', async () => {
+  const { run } = await startPool(2, 10);
+  const [first, , third] = [1, 2, 3].map(() => run('wait', { project: 'slow' }));
+  const quick = [1, 2, 3].map(() => run('answer', { project: 'quick' }));
+  first.cancel();
+  expect(await Promise.all(quick)).toEqual(Array(3).fill(expect.any(Number)));
+  await eventually(() => third.stages.includes('build'));
+});
+
+test('a full queue refuses the project that fills it', async () => {
+  const { run } = await startPool();
+  const [running, second, third] = ['wait', 'answer', 'answer'].map((path) => run(path, { project: 'many' }));
+  const other = run('answer', { project: 'one' });
+  expect(await third).toMatchObject({ kind: 'busy' });
+  running.cancel();
+  expect([await second, await other]).toEqual([expect.any(Number), expect.any(Number)]);
+});
+
+test('a job that waits for a remote starts again if another job costs it its worker', async () => {
+  const { run, counts } = await startPool();
+  const fetching = run('fetch');
+  expect(await run('exit')).toMatchObject({ kind: 'fault' });
+  await eventually(() => fetching.stages.length === 6);
+  expect([fetching.stages.join(), counts.restarts]).toEqual(['queue,build,fetch,queue,build,fetch', 1]);
+});
+
+test('when too many wait for remotes, the one that has waited longest goes', async () => {
+  const { pool, run } = await startPool();
+  const [oldest] = [1, 2, 3].map(() => run('fetch'));
+  await eventually(() => pool.fetching === 3);
+  run('fetch');
+  expect(await oldest).toMatchObject({ kind: 'busy', message: expect.stringContaining('wait for remote sources') });
+  expect(pool.fetching).toBe(3);
 });

@@ -39,7 +39,7 @@ export class HeapGauge {
     session.on('NodeWorker.detachedFromWorker', ({ params }) => this.targets.delete(params.sessionId));
     session.on('NodeWorker.receivedMessageFromWorker', ({ params }) => {
       const bytes: number = JSON.parse(params.message).result?.usedSize ?? 0;
-      // This may interrupt other code of this thread, so the answer waits for its turn.
+      // This may interrupt other code of this thread, so the answer waits for the event loop.
       setImmediate(() => this.targets.get(params.sessionId)?.answer?.(bytes));
     });
     session.post('NodeWorker.enable', { waitForDebuggerOnStart: false });

@@ -35,6 +35,10 @@ export class Failure extends Error implements FailureData {
     super(message);
   }
 
+  static of({ kind, message, summary }: FailureData): Failure {
+    return new Failure(kind, message, summary);
+  }
+
   static from(error: unknown): Failure {
     if (error instanceof Failure) return error;
     if (error instanceof KustardError) {
