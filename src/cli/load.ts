@@ -7,22 +7,26 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Cli from './main.js';
 
-export const CLI_FILE = 'cli.cjs';
-/** Bytecode fits one Node. Any other finds no file, and compiles as usual. */
-export const BYTECODE_FILE = `cli.${process.version}-${process.platform}-${process.arch}.bytecode`;
+/** Argo CD runs several edits for each render, so `edit` and `version` have a small file of their own. */
+export type Bundle = 'cli' | 'edit';
 
-function savedBytecode(folder: string): Buffer | undefined {
+/** Bytecode fits one Node. Any other finds no file, and compiles as usual. */
+export function bytecodeFile(bundle: Bundle): string {
+  return `${bundle}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+}
+
+function savedBytecode(folder: string, bundle: Bundle): Buffer | undefined {
   try {
-    return readFileSync(join(folder, BYTECODE_FILE));
+    return readFileSync(join(folder, bytecodeFile(bundle)));
   } catch {
     return undefined;
   }
 }
 
-export function loadCli(folder: string, load: NodeJS.Require): { cli: typeof Cli; script: Script } {
-  const filename = join(folder, CLI_FILE);
+export function loadCli(folder: string, bundle: Bundle, load: NodeJS.Require): { cli: typeof Cli; script: Script } {
+  const filename = join(folder, `${bundle}.cjs`);
   const code = `(function (module, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(code, { filename, cachedData: savedBytecode(folder) });
+  const script = new Script(code, { filename, cachedData: savedBytecode(folder, bundle) });
   const module = { exports: {} as typeof Cli };
   script.runInThisContext()(module, load, filename);
   return { cli: module.exports, script };

@@ -1,7 +1,7 @@
 import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { CLI_FILE } from '../cli/load.js';
+import type { Bundle } from '../cli/load.js';
 import { saveBytecode } from './bytecode.js';
 
 const DIST = resolve('dist');
@@ -27,6 +27,36 @@ const packages: Plugin = {
   },
 };
 
+/** Leaves out what the other commands run, and takes in `yaml`, which every edit needs. */
+const editAlone: Plugin = {
+  name: 'edit-alone',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^yaml$/ }, () => ({
+      path: resolve('node_modules/yaml/browser/index.js'),
+      sideEffects: false,
+    }));
+    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) => {
+      const isOtherCommand = /\/cli\/(?!edit\/|version\/)[^/]+\/command\.ts$/.test(importer);
+      return kind === 'dynamic-import' && isOtherCommand ? { external: true } : undefined;
+    });
+  },
+};
+
+function bundleCommand(bundle: Bundle, plugins: Plugin[]): Promise<unknown> {
+  return build({
+    ...COMMON,
+    entryPoints: ['./src/cli/main.ts'],
+    outfile: `${DIST}/${bundle}.cjs`,
+    format: 'cjs',
+    plugins,
+    minifyWhitespace: true,
+    lineLimit: 200,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'moduleUrl' },
+    banner: { js: `"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
+  });
+}
+
 rmSync(DIST, { recursive: true, force: true });
 await Promise.all([
   build({
@@ -42,24 +72,15 @@ await Promise.all([
     packages: 'external',
   }),
   build({ ...COMMON, entryPoints: ['./src/cli/bin.ts'], outfile: `${DIST}/kustard.cjs`, format: 'cjs' }),
-  build({
-    ...COMMON,
-    entryPoints: ['./src/cli/main.ts'],
-    outfile: `${DIST}/${CLI_FILE}`,
-    format: 'cjs',
-    plugins: [packages],
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'moduleUrl' },
-    banner: { js: `"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
-  }),
+  bundleCommand('cli', [packages]),
+  bundleCommand('edit', [editAlone, packages]),
 ]);
 chmodSync(`${DIST}/kustard.cjs`, 0o755);
-const licences = Object.entries(INLINED).map(
+const licences = Object.entries({ ...INLINED, yaml: 'LICENSE' }).map(
   ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`)}`,
 );
-writeFileSync(`${DIST}/${CLI_FILE}.LICENSES.txt`, licences.join('\n\n'));
+writeFileSync(`${DIST}/cli.cjs.LICENSES.txt`, licences.join('\n\n'));
 // The schemas are too large for the command's file, and are read when a build first needs them.
 copyFileSync('src/kubernetes/api/api.generated.json', `${DIST}/api.generated.json`);
-await saveBytecode(DIST);
+await saveBytecode(DIST, 'cli');
+await saveBytecode(DIST, 'edit');
