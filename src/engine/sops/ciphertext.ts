@@ -17,26 +17,22 @@ export function warnOfCiphertext(
       ? 'The setting sops: all decrypts whole files, as sops wrote them. This value is not in one.'
       : 'To decrypt it, change the setting sops to all, as with the annotation kustard/sops: all.';
   for (const { doc } of objects) {
-    const place = firstCiphertext(doc, false) ?? firstCiphertext(encodedData(doc), true);
-    if (!place || isDecryptedInCluster(doc)) continue;
-    const message = `a value that SOPS encrypted reaches a ${textOf(doc.get('kind'))} as ciphertext`;
-    build.warn({ code: 'ciphertext', message, place, hint }, `ciphertext ${place.source?.name}`);
+    if (isDecryptedInCluster(doc)) continue;
+    const kind = textOf(doc.get('kind'));
+    const warn = (place: Scalar): void => {
+      const message = `a value that SOPS encrypted reaches the output as ciphertext, in an object of kind ${kind}`;
+      build.warn({ code: 'ciphertext', message, place, hint }, `ciphertext ${place.source?.name}`);
+    };
+    findCiphertext(doc, false, warn);
+    if (kind === 'Secret') findCiphertext(doc.get('data'), true, warn);
   }
 }
 
-function encodedData(doc: MapNode): Node | undefined {
-  return textOf(doc.get('kind')) === 'Secret' ? doc.get('data') : undefined;
-}
-
-function firstCiphertext(node: Node | undefined, isBase64: boolean): Scalar | undefined {
-  if (!node) return undefined;
-  if (node.kind === 'scalar') {
-    if (node.text.length < SHORTEST) return undefined;
-    return (isBase64 ? Buffer.from(node.text, 'base64') : node.text).includes(CIPHERTEXT) ? node : undefined;
+function findCiphertext(node: Node | undefined, isBase64: boolean, found: (scalar: Scalar) => void): void {
+  if (!node) return;
+  if (node.kind !== 'scalar') {
+    for (const child of node.kind === 'map' ? node.values : node.items) findCiphertext(child, isBase64, found);
+  } else if (node.text.length >= SHORTEST) {
+    if ((isBase64 ? Buffer.from(node.text, 'base64') : node.text).includes(CIPHERTEXT)) found(node);
   }
-  for (const child of node.kind === 'map' ? node.values : node.items) {
-    const found = firstCiphertext(child, isBase64);
-    if (found) return found;
-  }
-  return undefined;
 }

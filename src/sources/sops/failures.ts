@@ -26,7 +26,9 @@ export function failureOf(name: string, outcome: Outcome, metadata: Metadata, ke
 export function noKey(name: string, metadata: Metadata, keys: ProjectKeys | undefined, said = ''): KustardError {
   const groups = keyGroups(metadata);
   const named = groups.slice(0, MOST_NAMED).map((group) => {
-    const ids = group.slice(0, MOST_NAMED).map(({ provider, id }) => `${provider} ${showUrl(id).slice(0, 120)}`);
+    const ids = group
+      .slice(0, MOST_NAMED)
+      .map(({ provider, id }) => `${provider === 'age' ? '' : `${provider} `}${showUrl(id).slice(0, 120)}`);
     return ids.join(', ') + (group.length > MOST_NAMED ? ' and more' : '');
   });
   const recipients =

@@ -19,22 +19,20 @@ export interface Parts {
 const YAML_METADATA = /sops:[ \t]*\n(?:(?:[ \t].*)?\n)*(?:[ \t].*$)?/y;
 /** sops's YAML reader ends a line at these too, and could then find metadata where kustard's finds none. */
 const RARE_LINE_END = /[\r\u0085\u2028\u2029]/;
-const INI_PAIR = /^(\w+)[ \t]*=[ \t]*(?:"""([^"]*)"""|(.*))/gm;
+/** A value of several lines is an armored key. It has no underscore, so none of its lines can pass for metadata. */
+const INI_PAIR = /^(\w+)[ \t]*=[ \t]*("""[^"_]*"""|.*)/gm;
 const DEEPEST = 8;
 
 export function cutMetadata(file: EncryptedText): Parts {
   const { format, text } = file;
   if (format === 'dotenv') {
-    const pairs = Array.from(text.matchAll(/^sops_([^=\n]*)=(.*)/gm), ([, key = '', value = '']): Pair => [key, value]);
+    const pairs = Array.from(text.matchAll(/^sops_([^=\n]*)=(.*)/gm), asPair);
     const values = text.replace(DOTENV_METADATA, '').replace(/[^\n]$/, '$&\n');
     return { metadata: nested(pairs), withMetadata: (metadata) => values + flatLines(metadata, 'sops_') };
   }
   if (format !== 'ini') return cutDocuments(file);
   const start = text.search(INI_METADATA);
-  const pairs = Array.from(
-    text.slice(start).matchAll(INI_PAIR),
-    ([, key = '', long, short = '']): Pair => [key, long?.replaceAll('\n', '\\n') ?? short.trim()],
-  );
+  const pairs = Array.from(text.slice(start).matchAll(INI_PAIR), asPair);
   return {
     metadata: nested(pairs),
     withMetadata: (metadata) => `${text.slice(0, start)}[sops]\n${flatLines(metadata, '')}`,
@@ -61,6 +59,10 @@ function cutDocuments({ name, format, text }: EncryptedText): Parts {
 }
 
 type Pair = readonly [string, string];
+
+function asPair([, key = '', value = '']: RegExpMatchArray): Pair {
+  return [key, value];
+}
 
 /** Env and INI files spell a path as `age__list_0__map_enc`. */
 function nested(pairs: readonly Pair[]): Metadata {
