@@ -1,8 +1,5 @@
 /** Holds `kustard check` against a real kube-apiserver, on the objects of a suite and on seeded faults in them. */
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { Command } from 'commander';
 import { Crds } from '../src/check/custom/crds.js';
 import { describeFinding } from '../src/check/findings/finding.js';
@@ -13,6 +10,7 @@ import { checkObject as refuseNameless } from '../src/engine/load/objects.js';
 import { parseKubeVersion } from '../src/kubernetes/api/versions.js';
 import { fromValue } from '../src/yaml/json.js';
 import { type Faulty, seeded, withFault } from './accuracy/faults.js';
+import { refusedByKubeconform } from './accuracy/kubeconform.js';
 import { Oracle } from './accuracy/oracle.js';
 import { readSuite } from './accuracy/suite.js';
 
@@ -22,7 +20,7 @@ const command = new Command('npx tsx bench/accuracy.ts')
   .requiredOption('--answers <file>', "Where this server's answers for this suite are kept.")
   .option('--seed <n>', 'The seed of the faults.', Number, 1)
   .option('--faults <n>', 'How many faults the server must refuse.', Number, 2000)
-  .option('--kubeconform <command>', 'A shell command that takes a folder and prints JSON, to measure too.')
+  .option('--kubeconform <openapi>', 'Measure kubeconform too, with this file of src/tools/api-schemas/download.ts.')
   .option('--details', 'List each disagreement.')
   .parse();
 const { server, answers, seed, faults, kubeconform, details } = command.opts();
@@ -45,15 +43,6 @@ function errorsOf(json: string): string[] {
   }
 }
 
-function refusedByKubeconform(objects: readonly string[]): number {
-  const folder = mkdtempSync(join(tmpdir(), 'kustard-accuracy-'));
-  for (const [index, json] of objects.entries()) writeFileSync(join(folder, `${index}.json`), json);
-  const { stdout } = spawnSync(`${kubeconform} ${folder}`, { shell: true, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  rmSync(folder, { recursive: true });
-  const refused = JSON.parse(stdout).resources.filter(({ status }) => /Invalid|Error/.test(status));
-  return new Set(refused.map(({ filename }) => filename)).size;
-}
-
 async function judge(one: Faulty) {
   const [{ verdict, message }, errors] = [await oracle.ask(one.json), errorsOf(one.json)];
   const where = `${JSON.parse(one.json).kind} ${one.fault} ${one.path}`;
@@ -65,7 +54,15 @@ async function judge(one: Faulty) {
 
 function tell(title: string, cases: readonly { json: string; hasError: boolean }[]): void {
   const share = (count: number) => `${count} (${((100 * count) / (cases.length || 1)).toFixed(1)}%)`;
-  const peer = kubeconform ? `, kubeconform in ${share(refusedByKubeconform(cases.map(({ json }) => json)))}` : '';
+  const peer = kubeconform
+    ? `, kubeconform in ${share(
+        refusedByKubeconform(
+          cases.map(({ json }) => json),
+          kubeconform,
+          installed,
+        ),
+      )}`
+    : '';
   console.log(
     `${title}: ${cases.length}. check finds an error in ${share(cases.filter(({ hasError }) => hasError).length)}${peer}.`,
   );

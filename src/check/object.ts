@@ -46,6 +46,10 @@ function checkWithoutSchema(object: Field, crds: readonly Crds[]): void {
 /** Finds what an API server would refuse in one object. The first of the `crds` that knows its kind decides. */
 export function checkObject(object: Field, crds: readonly Crds[]): void {
   const [apiVersion, kind] = [object.get('apiVersion').text, object.get('kind').text];
+  if (apiVersion === 'v1' && kind === 'Encrypted') {
+    object.subject.notChecked.push({ what: 'An object of an encrypted file', reason: 'its kind is encrypted too' });
+    return;
+  }
   const builtin = apiKind(apiVersion, kind);
   const custom = builtin ? undefined : crds.map((known) => known.of(apiVersion, kind)).find(Boolean);
   const definition = custom ? undefined : builtinDefinitionOf(object);

@@ -1,6 +1,6 @@
 import { KustardError } from '../diagnostics/error.js';
 import type { BuiltObject } from '../engine/interfaces/request.js';
-import { IGNORE_RULES } from './findings/silence.js';
+import { IGNORE_RULES } from '../engine/kustomization/settings.js';
 import { linesOf } from './formats/text.js';
 import { checkReport } from './one-build.js';
 

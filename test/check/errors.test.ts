@@ -46,9 +46,20 @@ test('no broken object or definition makes the check itself fail', () => {
 });
 
 test('a quantity in thousandths is the same amount as its decimal', () => {
-  const property = fc.property(fc.nat(10 ** 6), (count) => parseQuantity(`${count}m`) === parseQuantity(String(count / 1000)));
+  const property = fc.property(
+    fc.nat(10 ** 6),
+    (count) => parseQuantity(`${count}m`) === parseQuantity(String(count / 1000)),
+  );
   fc.assert(property, { seed: 1 });
-  expect(['1Ki', '1k', '1e3', '1E', '1K', '1 Mi', ''].map(parseQuantity)).toEqual([1024, 1000, 1000, 1e18, undefined, undefined, undefined]);
+  expect(['1Ki', '1k', '1e3', '1E', '1K', '1 Mi', ''].map(parseQuantity)).toEqual([
+    1024,
+    1000,
+    1000,
+    1e18,
+    undefined,
+    undefined,
+    undefined,
+  ]);
 });
 
 describe('Kubernetes versions', () => {
@@ -58,7 +69,9 @@ describe('Kubernetes versions', () => {
     const old = object('PodDisruptionBudget', 'web', {}, 'policy/v1beta1');
     expect(await rulesAt(old, '1.20')).toEqual([]);
     expect(await rulesAt(old, 'v1.24.3-eks-1')).toEqual(['deprecated-api']);
-    expect((await checkObjects([old], { kubeVersion: '1.25+' })).text).toContain('removed in Kubernetes 1.25 [removed-api]\n  Use policy/v1.');
+    expect((await checkObjects([old], { kubeVersion: '1.25+' })).text).toContain(
+      'removed in Kubernetes 1.25 [removed-api]\n  Use policy/v1.',
+    );
   });
 
   test('a field or a kind is unknown before the version that brought it', async () => {
@@ -85,16 +98,22 @@ describe('what is not checked', () => {
   const widget = SOUND.find(({ kind }) => kind === 'Widget');
 
   test('a kind without a schema is counted, and only its metadata is checked', async () => {
-    const { notChecked, rules } = await checkObjects([widget, { ...widget, metadata: { name: 'b', labels: { a: 1 } } }]);
+    const { notChecked, rules } = await checkObjects([
+      widget,
+      { ...widget, metadata: { name: 'b', labels: { a: 1 } } },
+    ]);
     expect(notChecked).toEqual([{ what: 'example.com/v1 Widget', reason: 'there is no schema for it', count: 2 }]);
     expect(rules).toEqual(['type']);
   });
 
   const digits = '[0,1,2,3,4,5,6,7,8,9]';
   const endless = `${[...'abcdefghijkl'].map((name) => `${digits}.all(${name}, `).join('')}true${')'.repeat(12)}`;
-  test.each(['self.metadata.name.noSuchFunction()', endless])('a rule that cannot be evaluated is counted', async (rule) => {
-    const { notChecked, findings } = await checkObjects([widget], { crds: [withRule(rule)] });
-    expect(findings).toEqual([]);
-    expect(notChecked.map(({ what }) => what).join()).toContain(rule.slice(0, 30));
-  });
+  test.each(['self.metadata.name.noSuchFunction()', endless])(
+    'a rule that cannot be evaluated is counted',
+    async (rule) => {
+      const { notChecked, findings } = await checkObjects([widget], { crds: [withRule(rule)] });
+      expect(findings).toEqual([]);
+      expect(notChecked.map(({ what }) => what).join()).toContain(rule.slice(0, 30));
+    },
+  );
 });

@@ -90,7 +90,9 @@ export const FAULTS = {
     ['metadata/name', 'a'.repeat(64), 'name'],
   ],
   CronJob: [
-    ...['* * * *', '60 * * * *', '0 0 * * 7', '*/0 * * * *', '5-1 * * * *', '@often', 'TZ=UTC 0 0 * * *'].map((text) => ['spec/schedule', text, 'schedule']),
+    ...['* * * *', '60 * * * *', '0 0 * * 7', '*/0 * * * *', '5-1 * * * *', '@often', 'TZ=UTC 0 0 * * *'].map(
+      (text) => ['spec/schedule', text, 'schedule'],
+    ),
     ['spec/timeZone', 'Europe/Pari', 'schedule'],
     ['metadata/name', 'a'.repeat(53), 'name'],
   ],

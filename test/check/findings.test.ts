@@ -14,8 +14,14 @@ const IN_CONTAINER = `${PATCH}  template:\n    spec:\n      containers:\n       
 describe('the place of a finding', () => {
   test.each([
     [`${PATCH}  replicas: two\n`, 'patch.yaml:6 type'],
-    [`${IN_CONTAINER}          resouces:\n            # Small.\n            limits: {}\n`, 'patch.yaml:10 unknown-field'],
-    [`${IN_CONTAINER}          ports:\n            - containerPort: 80\n              protocol: tcp\n`, 'patch.yaml:12 enum'],
+    [
+      `${IN_CONTAINER}          resouces:\n            # Small.\n            limits: {}\n`,
+      'patch.yaml:10 unknown-field',
+    ],
+    [
+      `${IN_CONTAINER}          ports:\n            - containerPort: 80\n              protocol: tcp\n`,
+      'patch.yaml:12 enum',
+    ],
     [`${PATCH}  template:\n    metadata:\n      labels:\n        app: shop\n`, 'patch.yaml:9 selector'],
     [`${PATCH}  template:\n    spec:\n      containers:\n        - name: wep\n`, 'patch.yaml:9 required'],
   ])('is the line of the patch that wrote the value', async (patch, brief) => {
@@ -24,7 +30,10 @@ describe('the place of a finding', () => {
   });
 
   test.each([
-    ['patches:\n- target: {kind: Deployment}\n  patch: |\n    - op: replace\n      path: /spec/replicas\n      value: two\n', '7 type'],
+    [
+      'patches:\n- target: {kind: Deployment}\n  patch: |\n    - op: replace\n      path: /spec/replicas\n      value: two\n',
+      '7 type',
+    ],
     ['labels:\n- pairs:\n    team: a b\n', '4 label'],
     ['namespace: Shop\n', '2 name'],
     ['namePrefix: Prod-\n', '2 name'],
@@ -37,15 +46,26 @@ describe('the place of a finding', () => {
   test('is told once for a base that two overlays share', async () => {
     const overlay = (name) => ({ namePrefix: `${name}-`, resources: ['../base'] });
     const web = DEPLOYMENT.replace('replicas: 1', 'replicas: "1"').replace('unset', 'false');
-    const { brief, text } = await checkTree({ ...BASE, 'base/web.yaml': web, 'a/': overlay('a'), 'b/': overlay('b'), './': { resources: ['a', 'b'] } });
+    const { brief, text } = await checkTree({
+      ...BASE,
+      'base/web.yaml': web,
+      'a/': overlay('a'),
+      'b/': overlay('b'),
+      './': { resources: ['a', 'b'] },
+    });
     expect(brief).toEqual(['base/web.yaml:6 type', 'base/web.yaml:20 type']);
-    expect(text).toContain('Deployment a-web: spec.replicas must be a whole number, not "1" [type]\n  Leave out the quotes.\n  Also in Deployment b-web.');
+    expect(text).toContain(
+      'Deployment a-web: spec.replicas must be a whole number, not "1" [type]\n  Leave out the quotes.\n  Also in Deployment b-web.',
+    );
   });
 });
 
 test("a Secret's values stay hidden, also where a replacement copied them", async () => {
   const secret = object('Secret', 'login', { data: { a: 'hunter2!', b: 867530912 }, stringData: { c: 'Alwayz' } });
-  const target = { select: { kind: 'Deployment' }, fieldPaths: ['spec.template.spec.containers.0.imagePullPolicy', 'spec.template.spec.containers.0.name'] };
+  const target = {
+    select: { kind: 'Deployment' },
+    fieldPaths: ['spec.template.spec.containers.0.imagePullPolicy', 'spec.template.spec.containers.0.name'],
+  };
   const replacements = [{ source: { kind: 'Secret', fieldPath: 'stringData.c' }, targets: [target] }];
   const report = await checkObjects([secret, workload('web', { imagePullPolicy: 'Never' })], {}, { replacements });
   expect(report.rules.sort()).toEqual(['enum', 'format', 'name', 'type']);
@@ -53,10 +73,14 @@ test("a Secret's values stay hidden, also where a replacement copied them", asyn
 });
 
 describe('silencing', () => {
-  const faulty = (name, annotations = {}) => object('ConfigMap', name, { metadata: { annotations }, data: { 'a b': 1 } });
+  const faulty = (name, annotations = {}) =>
+    object('ConfigMap', name, { metadata: { annotations }, data: { 'a b': 1 } });
 
   test('an object silences rules for itself', async () => {
-    const { findings } = await checkObjects([faulty('a', { 'kustard/ignore-rules': 'type, data-key' }), faulty('b', { 'kustard/ignore-rules': 'type' })]);
+    const { findings } = await checkObjects([
+      faulty('a', { 'kustard/ignore-rules': 'type, data-key' }),
+      faulty('b', { 'kustard/ignore-rules': 'type' }),
+    ]);
     expect(findings).toMatchObject([{ object: 'ConfigMap b', rule: 'data-key' }]);
   });
 
@@ -71,8 +95,14 @@ describe('silencing', () => {
   });
 
   test('a misspelt rule is told once', async () => {
-    const { findings } = await checkObjects([workload('a'), workload('b')], {}, withSettings({ 'ignore-rules': 'near-nam' }));
-    expect(findings).toMatchObject([{ rule: 'unknown-rule', file: 'kustomization.yaml', hint: 'Did you mean near-name?' }]);
+    const { findings } = await checkObjects(
+      [workload('a'), workload('b')],
+      {},
+      withSettings({ 'ignore-rules': 'near-nam' }),
+    );
+    expect(findings).toMatchObject([
+      { rule: 'unknown-rule', file: 'kustomization.yaml', hint: 'Did you mean near-name?' },
+    ]);
   });
 });
 
@@ -82,7 +112,9 @@ describe('formats', () => {
   test('a name cannot start a line or a workflow command', async () => {
     const report = await checkTree(files);
     expect(report.text.split('\n').filter((line) => line.startsWith('::'))).toEqual([]);
-    expect(asGithub(report)).toMatch(/^::error file=a%2Cb %25\.yaml,line=4,title=kustard name::ConfigMap a ::error::100%25: .*\nChecked 1 object .*\n$/);
+    expect(asGithub(report)).toMatch(
+      /^::error file=a%2Cb %25\.yaml,line=4,title=kustard name::ConfigMap a ::error::100%25: .*\nChecked 1 object .*\n$/,
+    );
   });
 
   test('SARIF has the rule, the level and the line', async () => {
@@ -97,5 +129,7 @@ test("validate refuses errors for the cluster's version, and lets warnings pass"
   const files = treeOf({ './': { resources: ['a.yaml'] }, 'a.yaml': object('CronJob', 'a', {}, 'batch/v1beta1') });
   const { objects } = await build({ files, path: '.' });
   expect(refuseInvalid(objects, '1.24')).toBeUndefined();
-  expect(await refusal((async () => refuseInvalid(objects, '1.25'))())).toContain('a.yaml:1: error: CronJob a: apiVersion');
+  expect(await refusal((async () => refuseInvalid(objects, '1.25'))())).toContain(
+    'a.yaml:1: error: CronJob a: apiVersion',
+  );
 });

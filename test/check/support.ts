@@ -20,6 +20,14 @@ export function checkObjects(objects, cluster = {}, kustomization = {}) {
 }
 
 export function workload(name, container = {}, pod = {}, labels = { app: name }) {
-  const template = { metadata: { labels }, spec: { containers: [{ name: 'main', image: 'web:1', ...container }], ...pod } };
-  return { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { name }, spec: { selector: { matchLabels: labels }, template } };
+  const template = {
+    metadata: { labels },
+    spec: { containers: [{ name: 'main', image: 'web:1', ...container }], ...pod },
+  };
+  return {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    metadata: { name },
+    spec: { selector: { matchLabels: labels }, template },
+  };
 }

@@ -2,9 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { object } from '../support/engine.js';
 import { checkObjects, workload } from './support.js';
 
-const settings = (name = 'settings', metadata = {}) => object('ConfigMap', name, { metadata, data: { LOG_LEVEL: 'info' } });
+const settings = (name = 'settings', metadata = {}) =>
+  object('ConfigMap', name, { metadata, data: { LOG_LEVEL: 'info' } });
 const reading = (name) => workload('web', { envFrom: [{ configMapRef: { name } }] });
-const service = (selector, port = {}, name = 'front') => object('Service', name, { spec: { selector, ports: [{ port: 80, ...port }] } });
+const service = (selector, port = {}, name = 'front') =>
+  object('Service', name, { spec: { selector, ports: [{ port: 80, ...port }] } });
 
 describe('references', () => {
   test.each(['setings', 'settigns', 'settingz'])('%s nearly names a generated ConfigMap', async (name) => {
@@ -35,25 +37,45 @@ describe('references', () => {
   });
 
   test('a key must be in the ConfigMap, unless it is optional', async () => {
-    const asking = (more) => workload('web', { env: [{ name: 'A', valueFrom: { configMapKeyRef: { name: 'settings', key: 'LOGLEVEL', ...more } } }] });
-    expect((await checkObjects([settings(), asking({})])).findings).toMatchObject([{ rule: 'missing-key', hint: 'Did you mean LOG_LEVEL?' }]);
+    const asking = (more) =>
+      workload('web', {
+        env: [{ name: 'A', valueFrom: { configMapKeyRef: { name: 'settings', key: 'LOGLEVEL', ...more } } }],
+      });
+    expect((await checkObjects([settings(), asking({})])).findings).toMatchObject([
+      { rule: 'missing-key', hint: 'Did you mean LOG_LEVEL?' },
+    ]);
     expect((await checkObjects([settings(), asking({ optional: true })])).rules).toEqual([]);
   });
 
   test("a volume's items must be keys of the Secret, unless that is empty", async () => {
-    const mounting = workload('web', {}, { volumes: [{ name: 'a', secret: { secretName: 'tls', items: [{ key: 'ca', path: 'ca' }] } }] });
-    expect((await checkObjects([object('Secret', 'tls', { stringData: { key: 'x' } }), mounting])).rules).toEqual(['missing-key']);
+    const mounting = workload(
+      'web',
+      {},
+      { volumes: [{ name: 'a', secret: { secretName: 'tls', items: [{ key: 'ca', path: 'ca' }] } }] },
+    );
+    expect((await checkObjects([object('Secret', 'tls', { stringData: { key: 'x' } }), mounting])).rules).toEqual([
+      'missing-key',
+    ]);
     expect((await checkObjects([object('Secret', 'tls'), mounting])).rules).toEqual([]);
   });
 });
 
 describe('Services', () => {
-  const web = workload('web', { ports: [{ name: 'http', containerPort: 80 }] }, {}, { app: 'storefront', tier: 'front' });
+  const web = workload(
+    'web',
+    { ports: [{ name: 'http', containerPort: 80 }] },
+    {},
+    { app: 'storefront', tier: 'front' },
+  );
 
   test.each([
     ['a slip in a value', service({ app: 'storefrnt', tier: 'front' }), ['service-selector']],
     ['a slip in a key', service({ app: 'storefront', teir: 'front' }), ['service-selector']],
-    ["a pair too many, and the workload's name", service({ app: 'storefront', env: 'prod' }, {}, 'web'), ['service-selector']],
+    [
+      "a pair too many, and the workload's name",
+      service({ app: 'storefront', env: 'prod' }, {}, 'web'),
+      ['service-selector'],
+    ],
     ['pods that are elsewhere', service({ app: 'database', tier: 'front' }), []],
     ['a label that a controller adds', service({ app: 'storefront', 'pod-template-hash': 'a' }, {}, 'web'), []],
     ['a named port', service({ app: 'storefront' }, { targetPort: 'http' }), []],
@@ -63,8 +85,15 @@ describe('Services', () => {
   });
 
   test('an Ingress and a probe name ports too', async () => {
-    const ingress = object('Ingress', 'a', { spec: { defaultBackend: { service: { name: 'front', port: { number: 8080 } } } } }, 'networking.k8s.io/v1');
+    const ingress = object(
+      'Ingress',
+      'a',
+      { spec: { defaultBackend: { service: { name: 'front', port: { number: 8080 } } } } },
+      'networking.k8s.io/v1',
+    );
     expect((await checkObjects([service({}), ingress])).rules).toEqual(['missing-port']);
-    expect((await checkObjects([workload('web', { livenessProbe: { httpGet: { port: 'http' } } })])).rules).toEqual(['missing-port']);
+    expect((await checkObjects([workload('web', { livenessProbe: { httpGet: { port: 'http' } } })])).rules).toEqual([
+      'missing-port',
+    ]);
   });
 });

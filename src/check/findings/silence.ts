@@ -1,9 +1,8 @@
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { IGNORE_RULES } from '../../engine/kustomization/settings.js';
 import { type Node, nodeAt, type Scalar } from '../../yaml/tree.js';
 import type { Finding } from './finding.js';
 import { RULES } from './rules.js';
-
-export const IGNORE_RULES = 'kustard/ignore-rules';
 
 /**
  * Leaves out the findings of the rules that an object's annotation names, or one of those of its kustomizations.

@@ -5,6 +5,7 @@ import { canonicalText } from '../../yaml/scalars.js';
 import { isNull, itemsOf, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { Finding, NotChecked } from '../findings/finding.js';
 import type { RuleName } from '../findings/rules.js';
+import { restsOnPlaceholder } from './placeholders.js';
 
 /** The object that is being checked, and what has been found in it. */
 export interface Subject {
@@ -121,6 +122,7 @@ export class Field {
   }
 
   report(rule: RuleName, message: string, hint?: string): void {
+    if (restsOnPlaceholder(rule, this.node, this.root.node)) return;
     const { subject, place, path } = this;
     subject.findings.push({ rule, place, object: subject.name, field: path, message, hint });
   }

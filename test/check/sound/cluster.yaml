@@ -20,7 +20,8 @@ spec: { accessModes: [ReadWriteMany], storageClassName: fast, resources: { reque
 apiVersion: v1
 kind: PersistentVolume
 metadata: { name: files }
-spec: { accessModes: [ReadWriteMany], capacity: { storage: 5Gi }, csi: { driver: nfs.example.com, volumeHandle: files } }
+spec:
+  { accessModes: [ReadWriteMany], capacity: { storage: 5Gi }, csi: { driver: nfs.example.com, volumeHandle: files } }
 ---
 apiVersion: storage.k8s.io/v1
 kind: StorageClass
@@ -66,4 +67,10 @@ apiVersion: apiregistration.k8s.io/v1
 kind: APIService
 metadata: { name: v1.metrics.example.com }
 spec:
-  { group: metrics.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 10, service: { name: web, namespace: shop } }
+  {
+    group: metrics.example.com,
+    version: v1,
+    groupPriorityMinimum: 100,
+    versionPriority: 10,
+    service: { name: web, namespace: shop },
+  }

@@ -29,13 +29,20 @@ spec:
                 size: { type: string, enum: [small, large] }
                 min: { type: integer, format: int32, minimum: 0 }
                 max: { type: integer, default: 10 }
-                ratio: { type: number, maximum: 1, exclusiveMaximum: true, x-kubernetes-validations: [{ rule: self >= 0.0 }] }
+                ratio:
+                  {
+                    type: number,
+                    maximum: 1,
+                    exclusiveMaximum: true,
+                    x-kubernetes-validations: [{ rule: self >= 0.0 }],
+                  }
                 dry-run: { type: boolean }
                 namespace: { type: string }
                 code: { type: string, pattern: "^(?i)[a-z]+$", maxLength: 5 }
                 since: { type: string, format: date-time }
                 note: { type: string, nullable: true }
-                every: { type: string, format: duration, x-kubernetes-validations: [{ rule: "self >= duration('1m')" }] }
+                every:
+                  { type: string, format: duration, x-kubernetes-validations: [{ rule: "self >= duration('1m')" }] }
                 disk:
                   x-kubernetes-int-or-string: true
                   x-kubernetes-validations:
@@ -58,11 +65,17 @@ spec:
                   type: object
                   oneOf: [{ required: [url] }, { required: [secretRef] }]
                   properties:
-                    url: { type: string, maxLength: 200, x-kubernetes-validations: [{ rule: "url(self).getScheme() == 'https'" }] }
+                    url:
+                      {
+                        type: string,
+                        maxLength: 200,
+                        x-kubernetes-validations: [{ rule: "url(self).getScheme() == 'https'" }],
+                      }
                     secretRef: { type: object, properties: { name: { type: string } } }
                 limits: { type: object, additionalProperties: { type: integer } }
                 values: { type: object, x-kubernetes-preserve-unknown-fields: true }
-                template: { type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true }
+                template:
+                  { type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true }
     - { name: v1alpha1, served: false, storage: false, schema: { openAPIV3Schema: { type: object } } }
 ---
 apiVersion: example.com/v1

@@ -31,7 +31,12 @@ spec:
         - { key: dedicated, operator: Equal, value: shop, effect: NoExecute, tolerationSeconds: 30 }
         - { operator: Exists }
       topologySpreadConstraints:
-        - { maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, labelSelector: { matchLabels: { app: web } } }
+        - {
+            maxSkew: 1,
+            topologyKey: zone,
+            whenUnsatisfiable: DoNotSchedule,
+            labelSelector: { matchLabels: { app: web } },
+          }
       affinity:
         nodeAffinity:
           requiredDuringSchedulingIgnoredDuringExecution:
@@ -58,7 +63,8 @@ spec:
           resources:
             requests: { cpu: 500m, memory: 64Mi }
             limits: { cpu: 0.5, memory: 1Gi, example.com/gpu: 1 }
-          livenessProbe: { httpGet: { port: http, path: /, httpHeaders: [{ name: X-Probe, value: "1" }] }, periodSeconds: 5 }
+          livenessProbe:
+            { httpGet: { port: http, path: /, httpHeaders: [{ name: X-Probe, value: "1" }] }, periodSeconds: 5 }
           readinessProbe: { tcpSocket: { port: 8080 }, successThreshold: 2 }
           lifecycle: { postStart: { exec: { command: [warm] } }, preStop: { sleep: { seconds: 5 } } }
           securityContext: { runAsUser: 1000, allowPrivilegeEscalation: false, capabilities: { drop: [ALL] } }

@@ -1,0 +1,6 @@
+resources:
+  - deployment.yaml
+configMapGenerator:
+  - name: settings
+    literals:
+      - LOG_LEVEL=info
