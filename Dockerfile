@@ -43,12 +43,11 @@ RUN npm run bundle \
 
 FROM ${NODE_IMAGE}
 # 999 is the repo-server's user, who must be able to open the sockets. ssh needs it to have a name.
-# Argo CD's ssh command for a repository with a proxy runs connect-proxy, and sops runs gpg for PGP keys.
+# Argo CD's ssh command for a repository with a proxy runs connect-proxy.
 RUN groupadd --gid 999 argocd \
  && useradd --system --uid 999 --gid 999 --home-dir /home/argocd argocd \
  && apt-get update \
- && apt-get install --yes --no-install-recommends \
-      ca-certificates connect-proxy git gpg gpg-agent openssh-client tini \
+ && apt-get install --yes --no-install-recommends ca-certificates connect-proxy git openssh-client tini \
  && rm -rf /var/lib/apt/lists/*
 
 # The last two links lead into volumes of the repo-server's pod: git's askpass program, and Argo CD's known hosts.

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Metrics } from '../../src/server/requests/metrics.js';
+import { DRAIN_SECONDS } from '../../src/server/server.js';
 import { parseSetting } from '../../src/settings/parse.js';
 import { APP_SETTINGS, OPERATOR_SETTINGS, variableName } from '../../src/settings/table.js';
 import { helm, noHelm, renderChart, repoServerValues } from './chart.js';
@@ -156,6 +157,11 @@ describe.skipIf(noHelm)('the chart', () => {
 
   test('takes the values of 0.1.0, which `helm upgrade --reuse-values` passes without the new defaults', () => {
     expect(repoServerValues({ smallUploads: null, sopsKeys: null, inPlace: null })).toEqual(repoServerValues());
+  });
+
+  test("pauses, drains and closes within Kubernetes' grace period of 30 s", () => {
+    const [, pause] = repoServerValues().extraContainers[0].lifecycle.preStop.exec.command;
+    expect(Number(pause) + DRAIN_SECONDS + 3).toBeLessThanOrEqual(30);
   });
 
   test('pins the image by digest', () => {

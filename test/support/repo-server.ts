@@ -4,11 +4,10 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:f
 import { connect, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Client, credentials, Metadata } from '@grpc/grpc-js';
 import { parse, stringify } from 'yaml';
 import { linkSelfContained } from '../../src/tools/self-contained.js';
 import { writeTree } from './host.js';
-import { messages, requestOf, type Source } from './repo-server-protocol.js';
+import { repoServerClient } from './repo-server-client.js';
 import { forgetfulRedis } from './repo-server-redis.js';
 import { eventually, KUSTARD } from './sidecar.js';
 
@@ -30,13 +29,16 @@ export async function freePorts(count: number): Promise<number[]> {
   return ports;
 }
 
-/** Runs the binary in one of its roles, in a folder of its own, with `programs` ahead of the rest on its PATH. */
-export async function startRole(role: string, { args = [], env = {}, programs = {}, files = {}, isReady }) {
+/** Runs the binary in one of its roles, or another `program`, in a folder of its own, with `programs` ahead of the rest on its PATH. */
+export async function startRole(
+  role: string,
+  { program = ARGOCD_BIN, args = [], env = {}, programs = {}, files = {}, isReady },
+) {
   const home = mkdtempSync(join(tmpdir(), 'kustard-test-'));
   const scripts = Object.entries(programs).map(([name, line]) => [`bin/${name}`, `#!/bin/sh\n${line}\n`]);
   writeTree(home, { ...Object.fromEntries(scripts), ...files });
   mkdirSync(join(home, 'tmp'));
-  const child = spawn(ARGOCD_BIN, args, {
+  const child = spawn(program, args, {
     cwd: home,
     env: {
       HOME: home,
@@ -60,29 +62,33 @@ export async function startRole(role: string, { args = [], env = {}, programs = 
     await once(spawn('chmod', ['-R', 'u+rwx', home]), 'exit');
     rmSync(home, { recursive: true, force: true });
   }
-  await eventually(async () => child.exitCode !== null || (await isReady()), role);
+  await eventually(async () => child.exitCode !== null || (await isReady()), role, 90_000).catch(async (error) => {
+    await stop();
+    throw new Error(`${error.message}: ${log}`);
+  });
   if (child.exitCode !== null) throw new Error(`${role} ended: ${log}`);
   return { child, stop, log: () => log };
 }
 
-/** The repository's plugin.yaml, changed as the chart changes it for these settings. */
-function pluginYamlFor(env: Record<string, string>): string {
+/** The stock argocd-cmp-server, with this checkout's bundle as `kustard`, and plugin.yaml as the chart changes it. */
+export async function startStockServer(
+  socketDir: string,
+  { env = {}, name = 'kustard', discover = env.KUSTARD_DISCOVERY !== 'off' } = {},
+) {
   const plugin = parse(readFileSync(PLUGIN_YAML, 'utf8'));
-  if (env.KUSTARD_DISCOVERY === 'off') delete plugin.spec.discover;
-  if (env.KUSTARD_GIT_CREDENTIALS) plugin.spec.provideGitCreds = true;
-  return stringify(plugin);
-}
-
-/** The stock argocd-cmp-server, with this checkout's bundle as `kustard`. */
-export function startStockServer(socketDir: string, { env = {}, pluginYaml = '', name = 'kustard' } = {}) {
+  plugin.metadata.name = name;
+  plugin.spec.provideGitCreds = Boolean(env.KUSTARD_GIT_CREDENTIALS);
+  if (!discover) delete plugin.spec.discover;
+  const socket = join(socketDir, `${name}.sock`);
   mkdirSync(socketDir, { recursive: true });
-  return startRole('argocd-cmp-server', {
+  const server = await startRole('argocd-cmp-server', {
     args: ['--config-dir-path', '.'],
     env: { ARGOCD_PLUGINSOCKFILEPATH: socketDir, ...env },
     programs: { kustard: `exec "${process.execPath}" "${KUSTARD}" "$@"` },
-    files: { 'plugin.yaml': pluginYaml || pluginYamlFor(env) },
-    isReady: () => existsSync(join(socketDir, `${name}.sock`)),
+    files: { 'plugin.yaml': stringify(plugin) },
+    isReady: () => existsSync(socket),
   });
+  return { ...server, stop: () => server.stop().then(() => rmSync(socket, { force: true })) };
 }
 
 export async function listens(port: number): Promise<boolean> {
@@ -120,42 +126,12 @@ export async function startRepoServer(
     programs: { 'git-verify-wrapper.sh': 'exit 0', argocd: `exec "${ARGOCD_BIN}" "$@"` },
     isReady: () => listens(port),
   });
-  const client = new Client(`127.0.0.1:${port}`, credentials.createInsecure(), {
-    'grpc.max_receive_message_length': -1,
-    'grpc.enable_http_proxy': 0,
-  });
-
-  function call(method: string, source: Source, deadlineMs = 55_000) {
-    const [request, reply] = [messages.lookupType(method), messages.lookupType(`${method}Reply`)];
-    return new Promise((resolve, reject) =>
-      client.makeUnaryRequest(
-        `/repository.RepoServerService/${method}`,
-        (value) => Buffer.from(request.encode(value).finish()),
-        (bytes) => reply.toObject(reply.decode(bytes), { arrays: true }),
-        requestOf(source, versions),
-        new Metadata(),
-        { deadline: Date.now() + deadlineMs },
-        (error, value) => (error ? reject(new Error(error.details)) : resolve(value)),
-      ),
-    );
-  }
-
+  const client = repoServerClient(port, versions);
   return {
+    ...client,
     port,
     versions,
     log: role.log,
-    /** `sourceType` is Plugin, or Kustomize for an app that Argo CD rendered itself. */
-    async generate(source: Source, deadlineMs?: number) {
-      const { manifests, sourceType } = await call('GenerateManifest', source, deadlineMs);
-      const received = performance.now();
-      return { sourceType, objects: manifests.map((text) => JSON.parse(text)), manifests, received };
-    },
-    async announcements(source: Source) {
-      return (await call('GetAppDetails', source)).plugin?.parameters;
-    },
-    async images(source: Source) {
-      return (await call('GetAppDetails', source)).kustomize?.images;
-    },
     async stop() {
       client.close();
       await role.stop();
