@@ -3,8 +3,9 @@
 import { unlessRefused } from '../diagnostics/error.js';
 import { decodeText } from '../yaml/decode.js';
 import { readDocuments } from '../yaml/read.js';
-import type { Node } from '../yaml/tree.js';
+import { type Node, stringNode } from '../yaml/tree.js';
 import { isDistinctive } from './distinctive.js';
+import { programError, SEARCHED } from './program-errors.js';
 
 const PRIVATE_KEY = /pass|pwd|secret|token|credential|key$/i;
 
@@ -16,12 +17,28 @@ const QUOTATIONS = [
   /(?<=^\s*- at '[^']*': ').*(?=' (?:does not match pattern|is not valid))/gm,
 ];
 
-export function withoutQuotations(said: string): string {
-  return QUOTATIONS.reduce((text, quotation) => text.replace(quotation, '***'), said);
+/** What helm said, without the secrets, its quotations, or the path of its scratch folder. */
+export function blankedOut(said: string, secrets: readonly string[], scratch: string): string {
+  const unquoted = QUOTATIONS.reduce((text, quotation) => text.replace(quotation, '***'), said.slice(-SEARCHED));
+  return programError(unquoted, secrets, scratch);
 }
 
-/** The lines of those values that may be secrets, by their keys or by their looks, and their base64. */
-export function likelySecrets(valuesFiles: readonly Uint8Array[]): string[] {
+/** Of all that helm said, only the lines of the chart's own files that it names. */
+export function templatePlaces(said: string, chartFiles: readonly string[]): string {
+  const known = new Set(chartFiles);
+  // Helm puts the chart's name before each path.
+  const places = said
+    .slice(-SEARCHED)
+    .split(/[^\w./:-]+/)
+    .flatMap((word) => {
+      const [, file = '', line] = /^[\w.-]+\/([^:]+):(\d{1,5})\b/.exec(word) ?? [];
+      return known.has(file) ? [`at ${file}:${line}`] : [];
+    });
+  return programError([...new Set(places)].join('\n'), []);
+}
+
+/** The lines of those values, from files or as `name=value`, that may be secrets, by their keys or by their looks, and their base64. */
+export function likelySecrets(valuesFiles: readonly Uint8Array[], assignments: readonly string[] = []): string[] {
   const [keys, found] = [new Set<string>(), new Set<string>()];
   const visit = (node: Node, isPrivate: boolean): void => {
     if (node.kind === 'list') {
@@ -37,6 +54,9 @@ export function likelySecrets(valuesFiles: readonly Uint8Array[]): string[] {
     }
   };
   for (const document of valuesFiles.flatMap(documentsIn)) visit(document, false);
+  for (const [name = '', ...value] of assignments.map((assignment) => assignment.split('='))) {
+    visit(stringNode(value.join('=')), PRIVATE_KEY.test(name));
+  }
   // With `passwordKey: password`, a message must still be able to name the field.
   return [...found].filter((text) => !keys.has(text));
 }

@@ -1,7 +1,7 @@
 import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE, type Place } from '../diagnostics/place.js';
 import { showUrl } from '../diagnostics/show-url.js';
-import type { Checkout, Helm, Host, Programs, Remotes } from '../engine/interfaces/host.js';
+import type { Checkout, Helm, Host, Programs, Remotes, Sops } from '../engine/interfaces/host.js';
 import type { GitSource } from './remotes.js';
 import type { HostOptions } from './session/options.js';
 import type { Session } from './session/session.js';
@@ -14,12 +14,13 @@ export interface OpenHost extends Host {
   readonly programs: Programs;
   /** Opens the URL that a person named as the thing to build. Messages show its files by their paths alone. */
   openRoot(url: string): Promise<Uint8Array | Checkout>;
+  readonly sops: Sops;
   checkout(source: GitSource): Promise<Checkout>;
   /** Stops what still runs and removes the build's scratch files. Checkouts cannot be read afterwards. */
   close(): Promise<void>;
 }
 
-/** Git, HTTP, Helm and functions for one build. Each part loads when it is first used. */
+/** Git, HTTP, Helm, sops and functions for one build. Each part loads when it is first used. */
 export function createHost(options: HostOptions): OpenHost {
   let opened: Promise<Session> | undefined;
   let closed = false;
@@ -39,6 +40,7 @@ export function createHost(options: HostOptions): OpenHost {
   const remotes = part(async (session) => new (await import('./remotes.js')).RemoteSources(session));
   const helm = part(async (session) => new (await import('./helm/helm.js')).Charts(session));
   const programs = part(async (session) => new (await import('./programs/functions.js')).Functions(session));
+  const sops = part(async (session) => new (await import('./sops/sops.js')).SopsProgram(session));
   return {
     remotes: {
       open: (url, place) => remotes(place, (part) => part.open(url, place === NOWHERE), url),
@@ -50,7 +52,9 @@ export function createHost(options: HostOptions): OpenHost {
       pull: (chart, place) => helm(place, (part) => part.pull(chart), chart.repo),
       template: (release, place) => helm(place, (part) => part.template(release)),
     },
+    sops: { decrypt: (file, place) => sops(place, (part) => part.decrypt(file)) },
     programs: {
+      has: (program) => programs(NOWHERE, async (part) => part.has(program)),
       runFunction: (call, place) => programs(place, (part) => part.runFunction(call)),
       runPlugin: (call, place) => programs(place, (part) => part.runPlugin(call)),
     },

@@ -10,7 +10,7 @@ import type { Environment } from '../../argocd/variables.js';
 import type { OperatorSettings } from '../../settings/table.js';
 import type { MemoryBudget } from '../../sources/archive/store.js';
 import { FAILURES, Failure } from '../jobs/failure.js';
-import type { Job, Method, Replies } from '../jobs/messages.js';
+import type { Job, Method, Replies, Stage } from '../jobs/messages.js';
 import type { Pool } from '../pool/pool.js';
 import type { Metrics } from '../requests/metrics.js';
 import type { Request, Requests } from '../requests/requests.js';
@@ -33,6 +33,8 @@ type Respond<M extends Method> = (call: AppCall<M>, upload: Upload, request: Req
 
 /** A status travels in a header, percent-encoded, and clients take as little as 8 KiB of those. */
 const LONGEST_DETAILS = 7000;
+/** The build for the Parameters tab gives up sooner by itself, unless it is inside one long step. */
+const WARNINGS_MS = 8000;
 
 /** The four methods of one socket. Without `discovers`, Argo CD uses the socket only for apps that name it. */
 export function pluginMethods(context: PluginContext, discovers: boolean): UntypedServiceImplementation {
@@ -42,6 +44,20 @@ export function pluginMethods(context: PluginContext, discovers: boolean): Untyp
     const { reply, facts } = await context.pool.run({ job, project: projectOf(call.env), signal, onStage });
     request.note(facts ?? {});
     return reply;
+  }
+
+  /** The tab is where a person mends a bad parameter, so it outlives a build that has to be ended. */
+  async function parameters(call: AppCall<'parameters'>, upload: Upload, request: Request) {
+    const impatience = new AbortController();
+    let timer: NodeJS.Timeout | undefined;
+    const onStage = (stage: Stage): void => {
+      request.onStage(stage);
+      if (stage.name === 'build') timer ??= setTimeout(() => impatience.abort(), WARNINGS_MS);
+    };
+    const signal = AbortSignal.any([request.signal, impatience.signal]);
+    return work(call, upload, { ...request, signal, onStage })
+      .catch(() => work({ ...call, withoutBuild: true }, upload, request))
+      .finally(() => clearTimeout(timer));
   }
 
   const check: handleUnaryCall<unknown, object> = (_call, reply) =>
@@ -59,7 +75,7 @@ export function pluginMethods(context: PluginContext, discovers: boolean): Untyp
       return Buffer.from(buffer, byteOffset, byteLength);
     }),
     GetParametersAnnouncement: streamed(context, 'parameters', async (...call) => ({
-      parameterAnnouncements: await work(...call),
+      parameterAnnouncements: await parameters(...call),
     })),
   };
 }

@@ -33,6 +33,8 @@ export interface Job<M extends Method = Method> {
   readonly path: string;
   readonly env: Environment;
   readonly source: PackedArchive | GitRevision;
+  /** Announce the parameters without the warnings, which take a build. */
+  readonly withoutBuild?: boolean;
 }
 
 /** An upload that has arrived whole. Its first bytes are in memory, and any others in a file. */

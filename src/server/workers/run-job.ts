@@ -1,5 +1,5 @@
 import { warningFields } from '../../argocd/log.js';
-import { announce, generate, matches, type PluginCall } from '../../argocd/plugin.js';
+import { announce, generate, matches, type PluginCall, parametersTab } from '../../argocd/plugin.js';
 import { addRevisionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
@@ -20,7 +20,7 @@ export interface JobContext extends Pick<HostOptions, 'lookUps' | 'waitFor' | 'o
 
 const LOGGED_WARNINGS = 10;
 
-const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) => Promise<Answer<M>> } = {
+const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup, job: Job) => Promise<Answer<M>> } = {
   async generate(call, { messageLimit }) {
     const result = await generate(call);
     return { reply: manifestResponse(result, call.operator, messageLimit), facts: factsOf(result) };
@@ -33,7 +33,7 @@ const ANSWERS: { readonly [M in Method]: (call: PluginCall, setup: WorkerSetup) 
     const matched = matches(call, discovery);
     return { reply: matched, facts: { matched } };
   },
-  parameters: async (call) => ({ reply: announce(call) }),
+  parameters: async (call, _setup, job) => ({ reply: job.withoutBuild ? announce(call) : await parametersTab(call) }),
 };
 
 /** All that a job makes, other than what is cached, is made here and ends here. */
@@ -58,7 +58,10 @@ export async function runJob(job: Job, context: JobContext): Promise<Answer> {
       if (files.find(path).kind === 'outside') {
         throw new KustardError(`the application's path ${JSON.stringify(path)} is outside the repository`);
       }
-      return ANSWERS[method]({ files, path, env, operator, defaults, settings, host, cache, signal }, setup);
+      // Whoever may ask for a preview may send patches, and could move a decrypted value out of its Secret.
+      const encryptedFiles = method === 'generate' ? 'decrypt' : 'placeholders';
+      const call = { files, path, env, operator, defaults, settings, host, cache, signal, encryptedFiles } as const;
+      return ANSWERS[method](call, setup, job);
     });
   } finally {
     await host.close();

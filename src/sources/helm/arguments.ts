@@ -40,7 +40,7 @@ export function templateArguments(
     'include-crds': release.includeCRDs,
     'skip-tests': release.skipTests,
     'no-hooks': release.skipHooks,
-    debug: release.debug || operator['helm-debug'],
+    debug: !release.secretValues && (release.debug || operator['helm-debug']),
   });
   return ['template', ...options, '--', ...(release.releaseName ? [release.releaseName] : []), chart];
 }

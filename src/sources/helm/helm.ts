@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { remembered } from '../../collections/groups.js';
 import type { Release, RemoteChart, TreeFolder } from '../../engine/interfaces/host.js';
-import { likelySecrets } from '../../secrets/helm-errors.js';
+import { blankedOut, likelySecrets, templatePlaces } from '../../secrets/helm-errors.js';
 import { cacheKey } from '../cache/store.js';
 import type { Session } from '../session/session.js';
 import { discard } from '../system/leftovers.js';
@@ -11,6 +11,9 @@ import { copyChart } from './copy.js';
 import { HelmProgram } from './program.js';
 import { pullChart } from './pull.js';
 import { checkSchemas } from './schemas.js';
+
+const DECRYPTED_HINT =
+  "Helm's message could quote a decrypted value. kustard explain renders with placeholders, and shows it whole.";
 
 /** Pulls and renders the charts of one build. The engine has checked that the operator allows it. */
 export class Charts {
@@ -34,6 +37,7 @@ export class Charts {
         await checkSchemas(copied, options);
       }
       const valuesFiles = release.values.map((bytes, index) => {
+        if (release.secretValues) return '-';
         writeFileSync(join(cwd, `values-${index + 1}.yaml`), bytes);
         return `values-${index + 1}.yaml`;
       });
@@ -41,7 +45,15 @@ export class Charts {
       const env = options.plugin && release.nameTemplate ? { PATH: this.helm.env.PATH ?? '' } : this.helm.env;
       const failure = `helm cannot render ${release.chart.files.show(release.chart.path)}`;
       const args = templateArguments(release, './chart', valuesFiles, options);
-      return await this.helm.run(args, { failure, cwd, env, secrets: () => likelySecrets(release.values) });
+      const run = { failure, cwd, env };
+      if (!release.secretValues) {
+        const assignments = Object.values(release.assignments ?? {}).flat();
+        const blank = (said: string): string => blankedOut(said, likelySecrets(release.values, assignments), cwd);
+        return await this.helm.run(args, { ...run, show: blank });
+      }
+      const chartFiles = copied.map((file) => relative(join(cwd, 'chart'), file));
+      const show = (said: string): string => templatePlaces(said, chartFiles);
+      return await this.helm.run(args, { ...run, input: release.values[0], show, hint: DECRYPTED_HINT });
     } finally {
       discard(cwd);
     }

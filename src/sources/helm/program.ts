@@ -2,8 +2,6 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { KustardError } from '../../diagnostics/error.js';
-import { withoutQuotations } from '../../secrets/helm-errors.js';
-import { programError, SEARCHED } from '../../secrets/program-errors.js';
 import { variableName } from '../../settings/table.js';
 import { findOnPath } from '../programs/find.js';
 import { runProgram } from '../programs/run.js';
@@ -18,8 +16,10 @@ interface Run {
   readonly failure: string;
   readonly cwd: string;
   readonly env: Variables;
-  /** What to blank out of helm's message. It is asked for only after a failure. */
-  readonly secrets: () => readonly string[];
+  readonly input?: Uint8Array | undefined;
+  /** What a message may show of what a failing helm said. */
+  readonly show: (said: string) => string;
+  readonly hint?: string;
 }
 
 /** Runs helm, always in a scratch folder with a home of its own. */
@@ -32,7 +32,7 @@ export class HelmProgram {
     this.env = operatorEnvironment(session.options);
   }
 
-  async run(args: readonly string[], { failure, cwd, env, secrets }: Run): Promise<Buffer> {
+  async run(args: readonly string[], { failure, cwd, env, input, show, hint }: Run): Promise<Buffer> {
     const command = this.session.options.operator['helm-command'];
     const file = command.includes('/') ? resolve(command) : findOnPath(command, this.env.PATH);
     if (!file) {
@@ -42,15 +42,15 @@ export class HelmProgram {
     const home = join(cwd, 'home');
     const homes = { HELM_CONFIG_HOME: home, HELM_CACHE_HOME: `${home}/.cache`, HELM_DATA_HOME: `${home}/.data` };
     const program = { name: 'helm', file, cwd, env: { ...env, ...homes, TMPDIR: cwd } };
-    const outcome = await this.limit(() => runProgram({ ...program, args }, this.session)).catch((error) => {
+    const outcome = await this.limit(() => runProgram({ ...program, args, input }, this.session)).catch((error) => {
       throw error instanceof KustardError ? error.retold({ reason: `${failure}: ${error.reason}` }) : error;
     });
     if (!outcome.failure) return outcome.stdout;
     // Asking for the version costs as much as a small chart does, so it waits until something needs explaining.
     const { stdout } = await runProgram({ ...program, args: ['version', '--short'] }, this.session);
     const major = /(\d+)\.\d+/.exec(stdout.toString())?.[1];
-    const said = programError(withoutQuotations(outcome.stderr.slice(-SEARCHED)), secrets(), cwd) || outcome.failure;
-    throw new KustardError(`${failure}:\n${said}`, undefined, hintFor(said, major));
+    const said = show(outcome.stderr) || outcome.failure;
+    throw new KustardError(`${failure}:\n${said}`, undefined, hintFor(said, major) ?? hint);
   }
 }
 

@@ -3,6 +3,7 @@ import { join, posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import type { RemoteChart, TreeFolder } from '../../engine/interfaces/host.js';
+import { blankedOut } from '../../secrets/helm-errors.js';
 import type { Snapshot } from '../cache/snapshot.js';
 import { cacheKey, SnapshotStore } from '../cache/store.js';
 import { snapshotTree } from '../cache/tree.js';
@@ -44,7 +45,12 @@ export async function pullChart(chart: RemoteChart, helm: HelmProgram, session: 
     const pulled = join(cwd, 'pulled');
     mkdirSync(pulled);
     await session.showing(`Pulling ${showUrl(url)}`, () =>
-      helm.run(pullArguments(chart, pulled), { failure, cwd, env, secrets: () => secretsOf(address) }),
+      helm.run(pullArguments(chart, pulled), {
+        failure,
+        cwd,
+        env,
+        show: (said) => blankedOut(said, secretsOf(address), cwd),
+      }),
     );
     // Helm may leave an empty folder named after the archive beside the chart.
     const folder = readdirSync(pulled).find((entry) => readdirSync(join(pulled, entry)).includes('Chart.yaml'));

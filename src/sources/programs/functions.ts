@@ -1,7 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join, posix } from 'node:path';
-import { KustardError } from '../../diagnostics/error.js';
-import type { ExecPluginCall, FunctionCall, TreeFolder } from '../../engine/interfaces/host.js';
+import { KustardError, unlessRefused } from '../../diagnostics/error.js';
+import type { ExecPluginCall, FunctionCall, ProgramName, TreeFolder } from '../../engine/interfaces/host.js';
 import { programError } from '../../secrets/program-errors.js';
 import { applicationVariables, operatorEnvironment, type Variables } from '../session/environment.js';
 import type { Session } from '../session/session.js';
@@ -15,6 +15,12 @@ export class Functions {
 
   constructor(private readonly session: Session) {
     this.env = { ...operatorEnvironment(session.options), ...applicationVariables(session.options) };
+  }
+
+  has(program: ProgramName): boolean {
+    if (!('command' in program)) return Boolean(unlessRefused(() => this.pluginFile(program.apiVersion, program.kind)));
+    const { command, folder } = program;
+    return isAbsolute(command) ? existsSync(command) : Boolean(unlessRefused(() => this.locate(command, folder, '/')));
   }
 
   async runFunction({ command, folder, args, env, input, secrets }: FunctionCall): Promise<Uint8Array> {

@@ -15,7 +15,7 @@ export interface Program {
   readonly args: readonly string[];
   readonly cwd: string;
   readonly env: Variables;
-  readonly input?: string;
+  readonly input?: string | Uint8Array | undefined;
 }
 
 export interface Outcome {
