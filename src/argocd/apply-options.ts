@@ -28,11 +28,7 @@ export function applyOptions(kustomization: MapNode, options: KustomizeOptions, 
     const value = options[name];
     if (value) edited = withField(edited, name, stringNode(value.text, value));
   }
-  if (images)
-    edited = setImages(
-      edited,
-      images.map((image) => expanded(image, app.env)),
-    );
+  if (images) edited = withImages(edited, images, app.env);
   if (replicas) edited = setReplicas(edited, replicas);
   edited = addAnnotations(addLabels(edited, options, app.env), options, app.env);
   if (patches) edited = addPatches(edited, patches);
@@ -56,6 +52,19 @@ export function variableWarnings(options: KustomizeOptions, env: Environment): W
       return { code: 'skipped', message: `$${name} is not set, and is taken as empty`, place, hint };
     }),
   );
+}
+
+function withImages(kustomization: MapNode, images: readonly Scalar[], env: Environment): MapNode {
+  try {
+    return setImages(
+      kustomization,
+      images.map((image) => expanded(image, env)),
+    );
+  } catch (error) {
+    const [unset] = images.flatMap(({ text }) => unknownVariables(text, env));
+    if (!(error instanceof KustardError) || !unset) throw error;
+    throw error.retold({ hint: `$${unset[0]} is not set. ${unset[1] ?? ''}`.trimEnd() });
+  }
 }
 
 function expanded(value: Scalar, env: Environment): Scalar {

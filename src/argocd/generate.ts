@@ -2,6 +2,7 @@ import { KustardError } from '../diagnostics/error.js';
 import { build, check } from '../engine/build.js';
 import type { BuildResult } from '../engine/interfaces/request.js';
 import { readKustomizationFile } from '../engine/kustomization/locate.js';
+import { textOf } from '../yaml/tree.js';
 import { variableWarnings } from './apply-options.js';
 import type { PluginCall } from './call.js';
 import { withCutRecognized } from './cut-upload.js';
@@ -10,11 +11,13 @@ import { readParameters, sentParameters } from './parameters.js';
 import { renderPlainFolder } from './plain-folder.js';
 import { requestFor } from './request.js';
 import { detectedType } from './source/source.js';
+import { validateIfAsked } from './validate.js';
 
 export async function generate(sent: PluginCall): Promise<BuildResult> {
   const { call, request, options, warnings, isPlain } = readCall(sent);
   const result = isPlain ? renderPlainFolder(request, options) : await build(request);
   if (!result.objects.length && !result.settings['allow-empty']) throw emptyResult(call, isPlain);
+  await validateIfAsked(result, textOf(options.kubeVersion) || call.env.get('KUBE_VERSION'));
   return { ...result, warnings: [...warnings, ...result.warnings] };
 }
 

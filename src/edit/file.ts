@@ -13,7 +13,7 @@ import { readForEdit, rewrite } from './text/rewrite.js';
 export async function editKustomization(
   files: FileTree,
   folder: string,
-  edit: (kustomization: MapNode) => MapNode | Promise<MapNode>,
+  edit: (kustomization: MapNode) => MapNode,
 ): Promise<void> {
   const fileName = kustomizationName(files, folder);
   if (!fileName) {
@@ -24,7 +24,7 @@ export async function editKustomization(
   const [bytes, name] = [files.read(found.path), files.show(found.path)];
   const source = { name, text: decodeText(bytes, name) };
   const before = kustomizationFields(readForEdit(source)).node;
-  const text = rewrite(source, before, await edit(before));
+  const text = rewrite(source, before, edit(before));
   if (text !== source.text) replaceFiles([[join(await files.onDisk(), found.path), encodeLike(bytes, text)]]);
 }
 

@@ -26,5 +26,5 @@ export async function applyEdit(text: string, line: string | string[]) {
   const before = readForEdit(source);
   const files = memoryTree({ ...NEIGHBOURS, 'kustomization.yaml': text });
   const call = { args: command.args, flags: command.opts(), files, path: '.', notice() {} };
-  return rewrite(source, before, await EDITS[verb][subject](before, call));
+  return rewrite(source, before, EDITS[verb][subject](before, call));
 }

@@ -36,7 +36,7 @@ export interface EditCall {
   readonly notice: (text: string) => void;
 }
 
-export type Edit = (kustomization: MapNode, call: EditCall) => MapNode | Promise<MapNode>;
+export type Edit = (kustomization: MapNode, call: EditCall) => MapNode;
 
 /** The items of a command's one argument, which commas separate. */
 export function commaItems({ args }: EditCall): string[] {

@@ -1,14 +1,19 @@
+import { posix } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
-import { withoutField } from '../../edit/rules/fields.js';
+import { NOWHERE } from '../../diagnostics/place.js';
+import { listField, textField } from '../../edit/rules/fields.js';
 import {
   addToGenerator,
   findGenerator,
   type GeneratorName,
+  keyOf,
   missingGenerator,
   removeGenerator,
   setInGenerator,
 } from '../../edit/rules/generators.js';
-import { listNode, type MapNode, mapNode } from '../../yaml/tree.js';
+import { Folder } from '../../engine/load/folder.js';
+import { decodeText } from '../../yaml/decode.js';
+import { type MapNode, textOf } from '../../yaml/tree.js';
 import { commaItems, type Edit, type EditCall } from './call.js';
 import { existingPaths } from './paths.js';
 
@@ -17,7 +22,7 @@ type Field = GeneratorName['field'];
 const BEHAVIORS = ['create', 'merge', 'replace'];
 
 export function addGenerator(field: Field): Edit {
-  return async (kustomization, call) => {
+  return (kustomization, call) => {
     const { fromLiteral: literals = [], fromFile = [], fromEnvFile, behavior, disableNameSuffixHash } = call.flags;
     const files = fromFile.flatMap((list) => list.split(',')).flatMap((entry) => fileEntries(entry, call));
     if (!fromEnvFile === (literals.length + files.length === 0)) {
@@ -36,7 +41,7 @@ export function addGenerator(field: Field): Edit {
       type,
       disableNameSuffixHash,
     });
-    await tryGenerator(field, findGenerator(edited, wanted) as MapNode, call);
+    checkData(findGenerator(edited, wanted) as MapNode, call);
     return edited;
   };
 }
@@ -49,17 +54,20 @@ function fileEntries(entry: string, call: EditCall): string[] {
   return [`${entry.slice(0, equals)}=${paths[0]}`];
 }
 
-/** Builds the entry alone, which finds a repeated key or a missing file. */
-async function tryGenerator(field: Field, entry: MapNode, { files, path }: EditCall): Promise<void> {
-  const { build } = await import('../../engine/build.js');
-  const edit = (): MapNode => mapNode([[field, listNode([withoutField(entry, 'behavior')])]]);
-  await build({
-    files,
-    path,
-    edit,
-    settings: { compat: true },
-    operator: { 'load-restrictor': 'LoadRestrictionsNone' },
+/** As kustomize does, this refuses an entry that names a missing file, or gives a key twice. */
+function checkData(entry: MapNode, { files, path }: EditCall): void {
+  const texts = (name: string): string[] => listField(entry, name).map(textOf);
+  const envKeys = texts('envs').flatMap((file) => {
+    const found = new Folder(files, path, false).resolve(file, NOWHERE);
+    return decodeText(files.read(found.path), file).match(/(?<=^[ \t]*)[\w.-]+(?==)/gm) ?? [];
   });
+  const fileKeys = texts('files').map((file) => (file.includes('=') ? keyOf(file) : posix.basename(file)));
+  const seen = new Set<string>();
+  for (const key of [...envKeys, ...texts('literals').map(keyOf), ...fileKeys]) {
+    if (!key) throw new KustardError('a literal must be written KEY=value');
+    if (seen.has(key)) throw new KustardError(`${textField(entry, 'name')} would have the key ${key} twice`, entry);
+    seen.add(key);
+  }
 }
 
 export function setGenerator(field: Field): Edit {

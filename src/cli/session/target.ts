@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { refuseRewrittenNumbers } from '../../argocd/in-place.js';
+import { validateIfAsked } from '../../argocd/validate.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
@@ -42,7 +43,9 @@ export function buildTarget(dir: string, settings: Settings, extra: Partial<Buil
   return withSignals(settings, (options) =>
     withHost({ ...options, plugin }, async (host) => {
       const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host.remotes);
-      return build({ ...requestOf(settings), ...extra, ...target, host, signal: options.signal });
+      const result = await build({ ...requestOf(settings), ...extra, ...target, host, signal: options.signal });
+      if (plugin) await validateIfAsked(result, settings.operator['helm-kube-version']);
+      return result;
     }),
   );
 }

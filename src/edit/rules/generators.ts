@@ -27,6 +27,11 @@ function isNamed(entry: Node, { name, namespace }: GeneratorName): entry is MapN
   return textField(entry, 'name') === name && (textField(entry, 'namespace') || 'default') === (namespace || 'default');
 }
 
+/** What stands before the equals sign, if there is one. */
+export function keyOf(literal: string): string {
+  return literal.slice(0, Math.max(literal.indexOf('='), 0));
+}
+
 export function findGenerator(kustomization: MapNode, wanted: GeneratorName): MapNode | undefined {
   return listField(kustomization, wanted.field).find((entry) => isNamed(entry, wanted));
 }
@@ -68,7 +73,6 @@ export function setInGenerator(
 ): MapNode {
   const old = findGenerator(kustomization, wanted);
   if (!old) throw missingGenerator(kustomization, wanted);
-  const keyOf = (literal: string): string => literal.slice(0, Math.max(literal.indexOf('='), 0));
   const changes = new Map(literals.map((literal) => [keyOf(literal), literal]));
   if (changes.has('')) throw new KustardError('a literal must be written KEY=value');
   const items = listField(old, 'literals');

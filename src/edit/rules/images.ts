@@ -10,8 +10,8 @@ const KEEP = '*';
 
 /** What an unset variable leaves behind. kustomize would write an entry without that part, and so undo the old one's. */
 const GAPS: readonly (readonly [pattern: RegExp, part: string])[] = [
-  [/:(?:@|$)/, 'an empty tag'],
   [/@(?:\w+:)?$/, 'an empty digest'],
+  [/:(?:@|$)/, 'an empty tag'],
   [/(?:^|=)(?:$|[=:@/])|\/(?:$|[=:@/])/, 'an empty name, or an empty part of one'],
   [/:[-.][^/]*$/, 'a tag that starts with - or .'],
 ];
