@@ -1,4 +1,5 @@
 # One Application for each overlay of the shop. Use it instead of named.yaml and discovered.yaml.
+# A folder of plain manifests among the overlays works too: kustard renders it as Argo CD would.
 apiVersion: argoproj.io/v1alpha1
 kind: ApplicationSet
 metadata:

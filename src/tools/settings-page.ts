@@ -91,9 +91,11 @@ plugin:
 
 ${options}
 
-- A \`map\` may also be given as an \`array\` of \`name=value\`, and an \`array\` of one item as a \`string\`.
+- A \`map\` may also be given as an \`array\` of \`name=value\`, and an \`array\` of one item as a \`string\`. A setting that is a
+  list, such as \`repair\`, takes an \`array\` or a comma-separated \`string\`.
 - A label or annotation that the kustomization already sets to another value is an error unless forced. Unlike in Argo
   CD, the same value is not, because the UI sends back the values that it shows.
+- \`kubeVersion\` is cut down to its numbers, as in Argo CD: \`v1.33.2-eks-1\` is \`1.33.2\`. \`validate\` checks against it too.
 - \`version\` does not apply, as kustard runs no kustomize program.
 
 ## For the operator

@@ -14,13 +14,13 @@ export const KUSTOMIZE_OPTIONS = {
   images: {
     type: 'array',
     title: 'Images',
-    help: 'Each is [old=]name[:tag][@digest] and replaces the entry of that name. * keeps a part. $ARGOCD_APP_ variables are expanded.',
+    help: 'Each is [old=]name[:tag][@digest] and replaces the entry of that name. * keeps a part. $ARGOCD_APP_ and $ARGOCD_ENV_ variables are expanded.',
   },
   replicas: { type: 'map', title: 'Replicas', help: "A workload's name, and its count." },
   commonLabels: {
     type: 'map',
     title: 'Common labels',
-    help: 'Added to every object and selector. $ARGOCD_APP_ variables are expanded.',
+    help: 'Added to every object and selector. $ARGOCD_APP_ and $ARGOCD_ENV_ variables are expanded.',
   },
   forceCommonLabels: {
     type: 'switch',
@@ -46,7 +46,7 @@ export const KUSTOMIZE_OPTIONS = {
   commonAnnotationsEnvsubst: {
     type: 'switch',
     title: 'Variables in annotations',
-    help: 'Expand $ARGOCD_APP_ variables in commonAnnotations.',
+    help: 'Expand $ARGOCD_APP_ and $ARGOCD_ENV_ variables in commonAnnotations.',
   },
   patches: {
     type: 'array',
