@@ -12,8 +12,9 @@ import { join } from 'node:path';
 import { parseAllDocuments } from 'yaml';
 import { isKnownClusterWide, projectOf } from '../kubernetes/custom/projects.js';
 import type { ReferenceRow } from '../kubernetes/fields/reference-row.js';
-import { isFor, knownReferences } from '../kubernetes/references/find.js';
+import { knownReferences } from '../kubernetes/references/find.js';
 import { eachMatch } from '../kubernetes/references/row-paths.js';
+import { isFor } from '../kubernetes/references/row-table.js';
 import { listNode, type MapNode, mapNode, type Node, stringNode } from '../yaml/tree.js';
 import { mapWithPaths } from '../yaml/walk.js';
 

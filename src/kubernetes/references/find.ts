@@ -1,3 +1,4 @@
+import { groupBy } from '../../collections/groups.js';
 import { type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
 import { type PodSpec, podSpecsIn } from '../custom/pod-specs.js';
 import { PROJECTS, projectOf } from '../custom/projects.js';
@@ -9,15 +10,13 @@ import { COMMON_POD_ROWS, MISSED_POD_ROWS, MISSED_ROWS } from './builtin-rows.js
 import { readRow } from './read-row.js';
 import type { Needs, Reference } from './reference.js';
 import { namesInRules } from './role-rules.js';
-import { eachMatch } from './row-paths.js';
+import { pathsFor } from './row-table.js';
 
 /** kustomize follows all the common references in the pods of these kinds, and only some in those of the others. */
 const WORKLOADS = ['Pod', 'Deployment', 'DaemonSet', 'StatefulSet', 'Job', 'CronJob'];
 const OTHER_WORKLOADS = ['ReplicaSet', 'ReplicationController', 'PodTemplate'];
 
-export function isFor({ from }: ReferenceRow, kind: string): boolean {
-  return from === undefined || (from.includes(kind) && from.split(' ').includes(kind));
-}
+const ANNOTATION_ROWS = PROJECTS.flatMap(({ annotations = [] }) => annotations);
 
 function podSpecAt(doc: MapNode, where: string | undefined): PodSpec[] {
   const path = where?.split('/');
@@ -29,18 +28,13 @@ function podSpecAt(doc: MapNode, where: string | undefined): PodSpec[] {
 export function knownReferences(doc: MapNode): Reference[] {
   const kind = textOf(doc.get('kind'));
   const { group } = splitApiVersion(textOf(doc.get('apiVersion')));
-  const found = new Map<string, Reference[]>();
-  const read = (rows: readonly ReferenceRow[] | undefined, needs: Needs, root = doc, start: FieldPath = []): void => {
-    for (const row of rows ?? []) {
-      if (!isFor(row, kind)) continue;
-      for (const path of row.at) {
-        eachMatch(root, start, path, (match) => {
-          const references = readRow(row, match, needs);
-          const key = references[0]?.name.path.join('\n');
-          if (key && !found.has(key)) found.set(key, references);
-        });
-      }
-    }
+  const found: Reference[] = [];
+  const read = (rows: readonly ReferenceRow[], needs: Needs, root = doc, start: FieldPath = []): void => {
+    const matches: { rank: number; references: Reference[] }[] = [];
+    pathsFor(rows, kind).each(root, start, (match, { row, rank }) => {
+      matches.push({ rank, references: readRow(row, match, needs) });
+    });
+    for (const { references } of matches.sort((a, b) => a.rank - b.rank)) for (const one of references) found.push(one);
   };
 
   if (isBuiltinGroup(group)) {
@@ -50,6 +44,7 @@ export function knownReferences(doc: MapNode): Reference[] {
       read(MISSED_POD_ROWS, 'reference-fields', node, path);
     }
     read(MISSED_ROWS, 'reference-fields');
+    if (kind === 'Role' || kind === 'ClusterRole') for (const name of namesInRules(doc)) found.push(name);
   } else {
     const project = projectOf(group);
     const listed = project?.podSpecs && Object.hasOwn(project.podSpecs, kind) ? project.podSpecs[kind] : undefined;
@@ -57,9 +52,11 @@ export function knownReferences(doc: MapNode): Reference[] {
       read(COMMON_POD_ROWS, 'crd-aware', node, path);
       read(MISSED_POD_ROWS, 'crd-aware', node, path);
     }
-    read(project?.references, 'crd-aware');
+    if (project) read(project.references, 'crd-aware');
   }
-  if (nodeAt(doc, 'metadata', 'annotations')) for (const { annotations } of PROJECTS) read(annotations, 'crd-aware');
-  const inRules = isBuiltinGroup(group) && (kind === 'Role' || kind === 'ClusterRole') ? namesInRules(doc) : [];
-  return [...[...found.values()].flat(), ...inRules];
+  read(ANNOTATION_ROWS, 'crd-aware');
+  if (found.length < 2) return found;
+  // Where two rows fit one name, the first counts.
+  const byPlace = groupBy(found, ({ name }) => `${name.path.join('\n')} ${name.start}`);
+  return Array.from(byPlace.values(), ([first]) => first as Reference);
 }

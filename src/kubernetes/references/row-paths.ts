@@ -3,9 +3,6 @@ import type { MapNode, Node } from '../../yaml/tree.js';
 import type { FieldPath } from '../fields/reference-row.js';
 import { splitPath } from '../fields/split-path.js';
 
-/** Exact keys and the endings of keys, or any depth. */
-type Step = { readonly keys: readonly string[]; readonly endings: readonly string[] } | '**';
-
 /** A value that a path ends at. */
 export interface Match {
   readonly node: Node;
@@ -15,39 +12,67 @@ export interface Match {
   readonly parentDepth: number;
 }
 
-/** Only the tables' own paths get in here. */
-const STEPS = new Map<string, readonly Step[]>();
+/** The paths of many rows as a tree, so that one walk through an object serves them all. Each path carries a value. */
+export class RowPaths<T> {
+  readonly #ends: T[] = [];
+  readonly #byKey = new Map<string, RowPaths<T>>();
+  #byEnding: Map<string, RowPaths<T>> | undefined;
+  #atAnyDepth: RowPaths<T> | undefined;
 
-function readStep(text: string): Step {
-  if (text === '**') return text;
-  const choices = text.split('|');
-  return {
-    keys: choices.filter((choice) => !choice.startsWith('*')),
-    endings: choices.filter((choice) => choice.startsWith('*')).map((choice) => choice.slice(1)),
-  };
+  add(path: string, value: T): this {
+    this.#add(splitPath(path, '/'), value);
+    return this;
+  }
+
+  /** Visits what the paths lead to, below a map that lies at `start`. A value of another shape is passed over. */
+  each(root: MapNode, start: FieldPath, found: (match: Match, value: T) => void): void {
+    const path = [...start];
+    const visit = (paths: RowPaths<T>, node: Node, parent: MapNode, parentDepth: number, isSkipping: boolean): void => {
+      if (node.kind === 'list') {
+        for (const [index, item] of node.items.entries()) {
+          path.push(index);
+          visit(paths, item, parent, parentDepth, isSkipping);
+          path.pop();
+        }
+        return;
+      }
+      if (node.kind === 'scalar' && isSkipping) return;
+      for (const value of paths.#ends) found({ node, path: [...path], parent, parentDepth }, value);
+      if (node.kind === 'scalar') return;
+      if (paths.#atAnyDepth && !isSkipping) visit(paths.#atAnyDepth, node, parent, parentDepth, true);
+      const depth = path.length;
+      for (let index = 0; index < node.keys.length; index++) {
+        const [key, child] = [node.keys[index] as string, node.values[index] as Node];
+        const next = paths.#byKey.get(key);
+        if (!next && !isSkipping && !paths.#byEnding) continue;
+        path.push(key);
+        if (next) visit(next, child, node, depth, false);
+        for (const [ending, below] of paths.#byEnding ?? [])
+          if (key.endsWith(ending)) visit(below, child, node, depth, false);
+        if (isSkipping) visit(paths, child, node, depth, true);
+        path.pop();
+      }
+    };
+    visit(this, root, root, start.length, false);
+  }
+
+  #add([step, ...rest]: readonly string[], value: T): void {
+    if (step === undefined) this.#ends.push(value);
+    else for (const choice of step.split('|')) this.#below(choice).#add(rest, value);
+  }
+
+  #below(step: string): RowPaths<T> {
+    if (step === '**') {
+      this.#atAnyDepth ??= new RowPaths();
+      return this.#atAnyDepth;
+    }
+    if (!step.startsWith('*')) return remembered(this.#byKey, step, () => new RowPaths<T>());
+    this.#byEnding ??= new Map();
+    return remembered(this.#byEnding, step.slice(1), () => new RowPaths<T>());
+  }
 }
 
-/** Visits what a row's path leads to, below a map that lies at `start`. A value of another shape is passed over. */
-export function eachMatch(root: MapNode, start: FieldPath, rowPath: string, found: (match: Match) => void): void {
-  const steps = remembered(STEPS, rowPath, () => splitPath(rowPath, '/').map(readStep));
-  const visit = (node: Node, index: number, path: FieldPath, parent: MapNode, parentDepth: number): void => {
-    const step = steps[index];
-    if (node.kind === 'list') {
-      for (const [at, item] of node.items.entries()) visit(item, index, [...path, at], parent, parentDepth);
-    } else if (!step) found({ node, path, parent, parentDepth });
-    else if (node.kind === 'scalar') return;
-    else if (step === '**') {
-      visit(node, index + 1, path, parent, parentDepth);
-      for (const [key, value] of node.entries()) {
-        if (value.kind !== 'scalar') visit(value, index, [...path, key], node, path.length);
-      }
-    } else {
-      const ending = (key: string): boolean => step.endings.some((end) => key.endsWith(end));
-      for (const key of step.endings.length > 0 ? [...step.keys, ...node.keys.filter(ending)] : step.keys) {
-        const value = node.get(key);
-        if (value) visit(value, index + 1, [...path, key], node, path.length);
-      }
-    }
-  };
-  visit(root, 0, start, root, start.length);
+/** The same for a single path. */
+export function eachMatch(root: MapNode, start: FieldPath, path: string, found: (match: Match) => void): void {
+  new RowPaths<undefined>().add(path, undefined).each(root, start, found);
 }
