@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { build, diskTree, KustardError, memoryTree, showError } from '../src/index.js';
+import { build, check, diskTree, KustardError, memoryTree, showError } from '../src/index.js';
 import { repository } from './support/git-server.js';
 import { testFolder } from './support/host.js';
 
@@ -30,4 +30,25 @@ it('fetches only when it is given an environment', async () => {
   const files = memoryTree({ 'kustomization.yaml': `resources: ["file://${folder}//base"]` });
   await expect(build({ files })).rejects.toThrow('cannot fetch');
   expect((await build({ files, env: process.env, operator: { 'cache-dir': testFolder() } })).objects).toHaveLength(1);
+});
+
+it('warns of a setting or a value that it does not know', async () => {
+  const files = memoryTree({ 'kustomization.yaml': 'resources: []' });
+  const { warnings } = await build({ files, settings: { stritc: true, repair: ['al'] }, operator: { strict: true } });
+  expect(warnings.map(({ message }) => message)).toEqual([
+    'the setting stritc is unknown here, and has no effect. Did you mean strict?',
+    'the setting repair does not know "al". Did you mean all?',
+    'the setting strict is unknown here, and has no effect.',
+  ]);
+});
+
+it('turns Helm on with enable-alpha-plugins, as the command does', async () => {
+  const files = memoryTree({ 'kustomization.yaml': 'helmCharts: [{name: a}]' });
+  await expect(build({ files })).rejects.toThrow('not enabled');
+  await expect(build({ files, operator: { 'enable-alpha-plugins': true } })).rejects.toThrow('cannot run helm');
+});
+
+it('checks a build', async () => {
+  const files = memoryTree({ 'kustomization.yaml': 'resources: [a]', a: `apiVersion: v1\n${MAP}` });
+  expect((await check({ files })).findings).toMatchObject([{ file: 'a', line: 4 }]);
 });

@@ -23,7 +23,8 @@ function marked(scalar: Scalar, secret: Secrecy = 'value'): Scalar {
 /** A tree with every value secret. A key that is no word, or has no value, may be a value that lost its quotes. */
 export function allSecret<T extends Node>(node: T, key?: string | number): T {
   if (node.kind !== 'scalar') return node.map(allSecret) as T;
-  return marked(node, typeof key === 'string' && (isNull(node) || !isDataKey(key)) ? 'entry' : 'value') as T;
+  const isBlank = node.text === '' && node.style === 'plain';
+  return marked(node, typeof key === 'string' && (isBlank || !isDataKey(key)) ? 'entry' : 'value') as T;
 }
 
 function secretField(value: Node, key: string): Node {

@@ -158,8 +158,8 @@ export const REPAIRS = {
   },
   'ambiguous-references': {
     on: 'always',
-    fault: 'A reference that fits objects of several overlays fails the build.',
-    effect: 'It means the object of its own branch.',
+    fault: 'When one base is included twice, a reference that fits both copies of an object fails the build.',
+    effect: 'It means the copy of its own branch.',
   },
   'chart-repeats': {
     on: 'always',

@@ -57,3 +57,11 @@ test('docs/settings.md is what src/tools/settings-page.ts prints', () => {
   const page = execFileSync(process.execPath, args, { cwd: PROJECT, encoding: 'utf8' });
   expect(readFileSync(join(PROJECT, 'docs/settings.md'), 'utf8')).toBe(page);
 });
+
+test('docs/repairs.md is what src/tools/repairs-page.ts prints', () => {
+  const page = execFileSync(process.execPath, ['--import', 'tsx', 'src/tools/repairs-page.ts'], {
+    cwd: PROJECT,
+    encoding: 'utf8',
+  });
+  expect(readFileSync(join(PROJECT, 'docs/repairs.md'), 'utf8')).toBe(page);
+});

@@ -26,6 +26,7 @@ export async function render(files, request = {}) {
     of: (kind, name) => objects.find((one) => one.kind === kind && (!name || one.metadata.name.startsWith(name))),
     text: writeDocuments(result.objects.map(({ doc }) => doc)),
     warnings: result.warnings.map(({ code, message }) => `${code}: ${message}`),
+    repairs: result.warnings.flatMap(({ repair }) => repair ?? []),
   };
 }
 

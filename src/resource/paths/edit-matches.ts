@@ -12,8 +12,12 @@ import {
   stringNode,
 } from '../../yaml/tree.js';
 
-/** Gets what each item has under the filter's key, if anything, and tells which items the filter's text takes. */
-export type PickItems = (values: readonly (Node | undefined)[], wanted: string) => readonly boolean[];
+/** Gets what each item has under the filter's key, if anything, and tells which items the filter's text takes. `rest` starts at the filter. */
+export type PickItems = (
+  values: readonly (Node | undefined)[],
+  wanted: string,
+  rest: readonly string[],
+) => readonly boolean[];
 
 export interface PathEdit {
   readonly path: readonly string[];
@@ -29,7 +33,7 @@ export interface PathEdit {
   /** Called when the path goes on below a scalar. Gives what to put in its place. */
   readonly belowScalar: (scalar: Scalar, rest: readonly string[]) => Node;
   /** Told when a null gives way to the map or the list that the path needs. */
-  readonly onNull?: (() => void) | undefined;
+  readonly onNull?: ((rest: readonly string[]) => void) | undefined;
   readonly refuse: (cause: string) => never;
 }
 
@@ -52,7 +56,7 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
     const isForList = part === '*' || listIndex(part) !== undefined || listFilter(part) !== undefined;
     if (!found || isNull(found)) {
       if (!create || part === '*') return found;
-      if (found) edit.onNull?.();
+      if (found) edit.onNull?.(path.slice(depth));
       return visit(isForList ? listNode([], place) : mapNode([], place), depth);
     }
     if (found.kind === 'scalar') {
@@ -85,6 +89,7 @@ export function editMatches(root: Node, edit: PathEdit): { root: Node; matches: 
     const picked = edit.pick(
       list.items.map((item) => (filter.key ? nodeAt(item, filter.key) : item)),
       filter.value,
+      path.slice(depth),
     );
     const before = matches;
     const edited = list.map((item, index) => (picked[index] ? descend(item) : item));

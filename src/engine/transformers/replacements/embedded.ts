@@ -17,6 +17,7 @@ import { readOptions } from '../../load/read-file.js';
 import type { Scope } from '../../scope/scope.js';
 import { patternFilter } from './filters.js';
 import type { FieldOptions, FieldPath } from './read.js';
+import { keyBefore } from './read.js';
 
 /**
  * Printing embedded text anew moves everything in it. For that one trip, each followed name is swapped for a word
@@ -77,6 +78,7 @@ export function writeEmbedded(
   const [document, second] = parse(scope, text, refuse);
   if (!document || document.kind === 'scalar')
     return refuse('a single value is in the way, which is no JSON or YAML map or list');
+  const field = keyBefore(path, rest);
   const isRepaired = scope.repairs('embedded-text');
   const skip = (what: string, repair?: Repair): void =>
     build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: path.place, repair });
@@ -87,7 +89,7 @@ export function writeEmbedded(
     keepsDates: true,
     place: path.place,
     refuse,
-    pick: patternFilter(scope, path, (scalar) => standIns.reveal(scalar.text).text),
+    pick: patternFilter(scope, path, field, (scalar) => standIns.reveal(scalar.text).text),
     belowScalar: (inner, below) => {
       // Without the repair this only refuses a path that the inner text lacks.
       const { text: written } = writeEmbedded(scope, inner, { rest: below, path, options, value: hidden, refuse });
@@ -122,8 +124,7 @@ export function writeEmbedded(
   const printed = isJson
     ? writeJson(datesAsTimestamps(reprint(root)), { sortKeys: true, goEscapes: true, indent })
     : rewriteEmbeddedYaml(text, document, root).text;
-  const keep = (message: string): void =>
-    build.warn({ code: 'kept', message, place: path.place, field: path.parts[0] });
+  const keep = (message: string): void => build.warn({ code: 'kept', message, place: path.place, field });
   if (second) keep(`kustomize would drop the later documents in ${path.text}`);
   if (!isJson && value.kind !== 'scalar' && commentsIn(value).length > 0)
     keep(`kustomize would copy the comments of the source into ${path.text} too`);

@@ -4,15 +4,21 @@ import { isSimple, searchPattern } from '../../../resource/paths/pattern.js';
 import { itemsOf, type Node, type Scalar } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope/scope.js';
 import type { FieldPath } from './read.js';
+import { keyBefore } from './read.js';
 
 /** Chooses items for the filters in a target's path. `read` gives a scalar's text. */
 export function patternFilter(
   scope: Scope,
-  { place, parts }: FieldPath,
+  path: FieldPath,
+  /** The field that holds the text, for a filter inside embedded text. */
+  holder?: string,
   read = (scalar: Scalar): string => scalar.text,
 ): PickItems {
   const { build } = scope;
-  return (values, wanted) => {
+  const { place } = path;
+  return (values, wanted, rest) => {
+    const keep = (message: string): void =>
+      build.warn({ code: 'kept', message, place, field: holder ?? keyBefore(path, rest) });
     const search = build.once(patternFilter, wanted, () => searchPattern(wanted, place));
     const isEqual = (value: Node | undefined): boolean =>
       value?.kind === 'scalar' ? read(value) === wanted : itemsOf(value).some(isEqual);
@@ -24,12 +30,12 @@ export function patternFilter(
       if (!value) return false;
       const text = filterText(value, read);
       const comments = commentsIn(value);
-      if (comments.length > 0 && search([text, ...comments].join(' ')) !== search(text)) {
-        const message = "kustomize would also match this filter against an item's comment, and choose other items";
-        build.warn({ code: 'kept', message, place, field: parts[0] });
-      }
+      if (comments.length > 0 && search([text, ...comments].join(' ')) !== search(text))
+        keep("kustomize would also match this filter against an item's comment, and choose other items");
       return search(text);
     });
+    if (rest.length > 1 && rest[0]?.startsWith('[=') && found.includes(true))
+      keep('kustomize would end the path at the filter without a key, and overwrite the whole item');
     if (isSimple(wanted) && equal.includes(true) && found.some((isFound, index) => isFound && !equal[index])) {
       const message = `the filter for ${wanted} is a pattern, and also takes items with a longer value, as in kustomize`;
       build.warn({ code: 'fault', message, place, hint: `Write ^${wanted}$ for that item alone.`, repair });

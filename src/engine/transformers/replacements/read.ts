@@ -108,3 +108,8 @@ export async function readReplacements(scope: Scope, parent: Fields<'replacement
   }
   return replacements;
 }
+
+/** The last key of a path before some rest of it. */
+export function keyBefore({ parts }: FieldPath, rest: readonly string[]): string | undefined {
+  return parts.slice(0, parts.length - rest.length).findLast((part) => !/^(\*|\d+|\[.*=.*\])$/.test(part));
+}

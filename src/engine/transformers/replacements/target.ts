@@ -23,6 +23,7 @@ import type { Scope } from '../../scope/scope.js';
 import { writeEmbedded } from './embedded.js';
 import { patternFilter } from './filters.js';
 import type { FieldOptions, FieldPath } from './read.js';
+import { keyBefore } from './read.js';
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
@@ -45,12 +46,12 @@ class FieldWrite {
       keepsDates: this.scope.settings.compat,
       place,
       refuse: this.#refuse,
-      onNull: () =>
+      onNull: (rest) =>
         this.scope.build.warn({
           code: 'kept',
           message: 'kustomize would not write below a null',
           place,
-          field: parts[0],
+          field: keyBefore(this.path, rest),
         }),
       write: (old, above) => this.#write(old, above),
       belowScalar: (scalar, rest) => {

@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { apply, deployment, inline, object, podOf, render, replace } from '../support/engine.js';
+
+const LOCAL = { annotations: { 'config.kubernetes.io/local-config': 'true' } };
+const generating = (options?) => ({ secretGenerator: [{ name: 'db', literals: ['a=b'], options }] });
+const thing = object('Thing', 't', { spec: { a: 'x' } });
+const intoThing = { replacements: [replace({ kind: 'Secret', name: 'db' }, { kind: 'Thing' }, 'spec.a')] };
+
+test("a local generator's name stays plain", async () => {
+  expect((await apply([thing], { ...generating(LOCAL), ...intoThing })).objects[0].spec.a).toBe('db');
+});
+
+test('a field that refers to another kind keeps the plain name, and follows that kind', async () => {
+  const into = (kind, path) => replace({ kind: 'Secret' }, { kind }, path, { create: true });
+  const pod = (field) => into('Deployment', `spec.template.spec.${field}`);
+  const replacements = [
+    into('ServiceAccount', 'metadata.name'),
+    pod('serviceAccountName'),
+    pod('priorityClassName'),
+    pod('hostname'),
+  ];
+  const { of } = await render({
+    'base/': { resources: ['app.yaml'], ...generating(), replacements },
+    'base/app.yaml': [deployment('web'), object('ServiceAccount', 'x')],
+    './': { resources: ['base'], namePrefix: 'p-' },
+  });
+  expect(podOf(of('Deployment'))).toMatchObject({
+    serviceAccountName: 'p-db',
+    priorityClassName: 'db',
+    hostname: 'p-db-k695gkmbtk',
+  });
+});
+
+const overBase = (top, files = {}) =>
+  render({
+    'base/': { resources: ['app.yaml'], ...generating(), ...intoThing },
+    'base/app.yaml': thing,
+    './': { resources: ['base'], ...top },
+    ...files,
+  });
+
+test.each(['copy', 'move'])('a JSON patch that does a %s into a name or a label writes the plain name', async (op) => {
+  const operations = [
+    { op: 'add', path: '/metadata/labels', value: {} },
+    { op: 'copy', from: '/spec/a', path: '/metadata/labels/a' },
+    { op: 'copy', from: '/spec/a', path: '/spec/b' },
+    { op, from: '/spec/a', path: '/metadata/name' },
+  ];
+  const { of } = await overBase({ patches: [{ target: { kind: 'Thing' }, patch: inline(operations) }] });
+  expect(of('Thing')).toMatchObject({ metadata: { name: 'db', labels: { a: 'db' } }, spec: { b: 'db-k695gkmbtk' } });
+});
+
+test('a name whose source is deleted stays, with a warning', async () => {
+  const { objects, warnings } = await overBase({
+    patches: [{ patch: inline(object('Secret', 'db', { $patch: 'delete' })) }],
+  });
+  expect([objects[0].spec.a, warnings]).toEqual([
+    'db',
+    [expect.stringMatching(/^fault: Secret db is deleted here.*Thing t/)],
+  ]);
+});
+
+test('a real object is the source, though the kustomization has a local copy of its own', async () => {
+  const { of } = await render({
+    'real/': generating(),
+    './': { resources: ['real', 'app.yaml'], ...intoThing },
+    'app.yaml': [thing, object('Secret', 'db', { metadata: LOCAL })],
+  });
+  expect(of('Thing').spec.a).toBe('db-k695gkmbtk');
+});
