@@ -11,7 +11,7 @@ export const CIPHERTEXT = 'ENC[AES256_GCM,data:';
 /** An operator in the cluster decrypts these kinds, and needs them as they are. */
 const DECRYPTED_IN_CLUSTER = new Set(['SopsSecret']);
 /** Where the metadata starts in an INI file, and which lines it takes in an env file. */
-export const INI_METADATA = /^[ \t]*\[[ \t]*sops[ \t]*\]/m;
+export const INI_METADATA = /^[^\w[\r\n\u2028\u2029]*\[[ \t]*sops[ \t]*\]/m;
 export const DOTENV_METADATA = /^sops_.*\n?/gm;
 
 const FORMATS: Readonly<Record<string, Format>> = {

@@ -8,7 +8,7 @@ const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
 const WIDTH = 110;
 /** A larger document has no frame. Going over it again could take the memory that its refusal is meant to save. */
-const LARGEST_DOCUMENT = 2 * 1024 * 1024;
+const LARGEST_DOCUMENT = { characters: 2 * 1024 * 1024, lines: 50_000 };
 const KUSTOMIZATION = /(?:^|\/)kustomization(?:\.ya?ml)?$/i;
 /** What helm or a function printed is named in parentheses. It may have put a secret into any field. */
 const PROGRAM_OUTPUT = /^\(/;
@@ -50,7 +50,9 @@ function documentAround(source: Source, line: number): [number, string[]] {
   const count = countUpTo(separators, offset);
   const [start, end] = [separators[count - 1] ?? 0, separators[count] ?? source.text.length + 1];
   const first = countUpTo(starts, start) - 1;
-  const own = end - start > LARGEST_DOCUMENT ? [] : starts.slice(first, countUpTo(starts, end - 1));
+  const next = countUpTo(starts, end - 1);
+  const isTooLarge = end - start > LARGEST_DOCUMENT.characters || next - first > LARGEST_DOCUMENT.lines;
+  const own = isTooLarge ? [] : starts.slice(first, next);
   return [first, own.map((at, index) => source.text.slice(at, starts[first + index + 1]))];
 }
 

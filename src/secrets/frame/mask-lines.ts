@@ -6,6 +6,7 @@ const OPEN_IN_PRIVATE = [
   /^(?:patches\.patch\.)?(?:apiVersion: (?:[\w.-]+\/)?(?:v\d\w*|builtin)|kind: [A-Z][A-Za-z]*|op: [a-z]{3,7})$/,
   /^(?:patches\w*\.patch\.)?path: \/(?:stringData|data|metadata|type)\b/,
   /^(?:\w+Generator|helmCharts)\.(?:name|namespace|type|behavior|files|envs|repo|version|releaseName|\w*[vV]aluesFiles?): /,
+  /^(?:\w+Generator|helmCharts)\.(?:options\.)?\w+: "?(?:true|false)"?$/,
   /^patches\w*\.(?:path|target\.(?:group|version|kind|name|namespace)): /,
   /^(?:replacements\.)?(?:source|targets(?:\.select|\.reject)?)\.(?:group|version|kind|name|namespace|fieldPaths?): /,
 ];

@@ -44,18 +44,27 @@ function entriesOf(lines: readonly Line[]): Line[][] {
 }
 
 function hasSecretSign(lines: readonly Line[]): boolean {
-  const pairs = lines.flatMap(({ head, value }) =>
-    Array.from((head + value).matchAll(PAIR), ([, key = '', word = '']) => ({ key: key.toLowerCase(), word })),
-  );
+  const pairs = pairsIn(lines);
   const wordsOf = (name: string): string[] => pairs.filter(({ key }) => key === name).map(({ word }) => word);
-  const isConfigMap = wordsOf('kind').includes('ConfigMap');
+  if (namesSecret(lines) || pairs.some(({ key }) => isPrivateField(key))) return true;
+  if (wordsOf('kind').includes('ConfigMap')) return false;
   const openPointers = wordsOf('path').filter((word) => OPEN_POINTER.test(word));
-  return (
-    (!isConfigMap && wordsOf('op').length > 0 && openPointers.length < wordsOf('op').length) ||
-    wordsOf('kind').some((kind) => /secret/i.test(kind) || distance(kind.toLowerCase(), 'secret') <= 2) ||
-    pairs.some(
-      ({ key, word }) => word === 'Secret' || isPrivateField(key) || (!isConfigMap && distance(key, 'data') <= 1),
-    )
+  return openPointers.length < wordsOf('op').length || pairs.some(({ key }) => distance(key, 'data') <= 1);
+}
+
+/** A Secret has no `spec`, so an object with one only refers to a Secret that it names further in. */
+function namesSecret(lines: readonly Line[]): boolean {
+  const top = lines.filter(({ path }) => path.length === 1);
+  return pairsIn(top.some(({ key }) => key === 'spec') ? top : lines).some(
+    ({ key, word }) =>
+      word === 'Secret' ||
+      (key === 'kind' && (word === 'SecretGenerator' || distance(word.toLowerCase(), 'secret') <= 2)),
+  );
+}
+
+function pairsIn(lines: readonly Line[]): { key: string; word: string }[] {
+  return lines.flatMap(({ head, value }) =>
+    Array.from((head + value).matchAll(PAIR), ([, key = '', word = '']) => ({ key: key.toLowerCase(), word })),
   );
 }
 

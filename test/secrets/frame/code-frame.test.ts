@@ -65,6 +65,8 @@ test.each([
   ['a.yaml', `${DEPLOYMENT}  env:\n  - name: LEVEL\n   `, 'value: debug'],
   ['a.yaml', `${DEPLOYMENT}  `, 'image: example.com:5000/web@sha256:0a1b'],
   ['a.yaml', 'kind: Secret\n---\napiVersion: v1\nkind: ConfigMap\ndata:\n  ', 'level: debug'],
+  ['a.yaml', `${DEPLOYMENT}  refs:\n  - kind: Secret\n     `, 'name: tls'],
+  ['kustomization.yaml', 'secretGenerator:\n- literals: [a=b]\n  options:\n    ', 'imutable: true'],
   ['patch.yaml', '- op: add\n  path: /spec/replicas\n ', 'value: 3'],
   ['kustomization.yaml', 'resources:\n', '- https://example.com/a//b?ref=v3&timeout=9'],
   ['kustomization.yaml', 'resources:\n', '- git@example.com:a/b?ref=v3'],
