@@ -1,6 +1,6 @@
 import type { FileTree } from '../engine/interfaces/files.js';
 import type { Host } from '../engine/interfaces/host.js';
-import type { ParseCache } from '../engine/interfaces/request.js';
+import type { BuildRequest, ParseCache } from '../engine/interfaces/request.js';
 import type { AppSettings, OperatorSettings } from '../settings/table.js';
 import type { Parameter } from './source/source.js';
 import type { Environment } from './variables.js';
@@ -21,6 +21,8 @@ export interface PluginCall {
   readonly host?: Host | undefined;
   readonly cache?: ParseCache | undefined;
   readonly signal?: AbortSignal | undefined;
+  /** Only an answer that goes to the cluster decrypts. */
+  readonly encryptedFiles?: BuildRequest['encryptedFiles'];
   /** Record each object's history. */
   readonly trace?: boolean | undefined;
 }

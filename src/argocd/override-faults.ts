@@ -55,7 +55,7 @@ function leftovers(written: Parameter, received: Parameter | undefined): Warning
   const { name } = written;
   if (received?.name.text !== name.text) return [];
   const message = `Argo CD has mixed the parameter that stood at this position into ${name.text}`;
-  const hint = "List the parameters in the Application's order, or give this one an empty string, array and map.";
+  const hint = "List the parameters in the Application's order, or move this one into the kustomization.";
   const forms = ({ string, array, map }: Parameter): number =>
     [string?.text, array.length, map.length].filter(Boolean).length;
   if (forms(received) > Math.max(forms(written), 1)) throw new KustardError(message, name, hint);

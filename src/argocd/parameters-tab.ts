@@ -39,13 +39,14 @@ async function warningLines(call: PluginCall): Promise<string[]> {
   const built = generate({
     ...call,
     env: withStandIns(call.env),
+    encryptedFiles: 'placeholders',
     settings: { ...call.settings, validate: false },
     operator: { ...call.operator, timeout: Math.min(call.operator.timeout, BUILD_SECONDS) },
     signal: AbortSignal.any([stop.signal, ...(call.signal ? [call.signal] : [])]),
   }).then(
     ({ warnings }) => linesOf(warnings),
     // The cause may be no more than the credentials that this call lacks. A true error is among the app's conditions.
-    () => ['Not known: the app has an error, or needs credentials or keys, which this page does not get.'],
+    () => ['Not known: the app has an error, or needs credentials, which this page does not get.'],
   );
   try {
     return await Promise.race([built, tooLate]);

@@ -63,9 +63,10 @@ describe("in kustomize's place", () => {
       ...more,
     });
     const root = join(checkouts, 'ours');
-    const run = (args: string[], cwd: string) => kustard(args, cwd, { KUSTARD_IN_PLACE: 'true' });
+    const run = (args: string[], cwd: string, env = {}) => kustard(args, cwd, { KUSTARD_IN_PLACE: 'true', ...env });
     return {
       build: (...flags: string[]) => run(['build', join(root, 'app'), ...flags], root),
+      details: () => run(['build', join(root, 'app')], root, { ARGOCD_APP_SOURCE_PATH: 'app' }),
       edit: (...args: string[]) => run(['edit', ...args], join(root, 'app')),
     };
   }
@@ -87,10 +88,17 @@ describe("in kustomize's place", () => {
   });
 
   test('a tag that Argo CD may have rewritten as a number is refused', () => {
-    const rewritten = 'images:\n- name: web\n  newTag: 1.1\npatches:\n- path: a.yaml\nresources:\n- a.yaml\n';
+    const rewritten =
+      'images:\n- name: web\n  newTag: 1.1\npatches:\n- path: a.yaml\nresources:\n- a.yaml\ncomponents: []';
     expect(repoServer(rewritten).build().stderr).toContain(
       'app/kustomization.yaml:3: this text is written as a number',
     );
+  });
+
+  test('an image without its tag fails a render, but not the details page, which lacks most variables', () => {
+    const { edit, build, details } = repoServer('resources: [a.yaml]');
+    expect([edit('set', 'image', 'web:').status, details().status]).toEqual([0, 0]);
+    expect(build()).toMatchObject({ status: 1, stderr: expect.stringContaining('"web:" has an empty tag') });
   });
 
   test('validate holds', () => {

@@ -3,7 +3,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { withTextField } from '../../edit/rules/fields.js';
-import { setImages } from '../../edit/rules/images.js';
+import { setImages, setImagesOrPostpone } from '../../edit/rules/images.js';
 import { addItems, removeItems } from '../../edit/rules/lists.js';
 import {
   addLabelsWithoutSelector,
@@ -16,6 +16,7 @@ import { addPatches, removePatch, TARGET_FIELDS } from '../../edit/rules/patches
 import { setReplicas } from '../../edit/rules/replicas.js';
 import { fromValue } from '../../yaml/json.js';
 import { type Node, type Scalar, stringNode } from '../../yaml/tree.js';
+import { isInPlace } from '../session/root.js';
 import { commaItems, type Edit, type EditCall } from './call.js';
 import { addGenerator, removeGenerators, setGenerator } from './generators.js';
 import { addBases, addExisting, addRequired, removeMatching } from './paths.js';
@@ -26,11 +27,10 @@ const ANNOTATION_KEY = /^(?:[a-z](?:[-a-z\d.]{0,251}[a-z\d])?\/)?[a-z\d](?:[-\w.
 
 export const EDITS: { readonly [V in Verb]: Record<keyof (typeof VERBS)[V]['subjects'], Edit> } = {
   set: {
-    image: (kustomization, { args }) =>
-      setImages(
-        kustomization,
-        args.map((text) => stringNode(text)),
-      ),
+    image(kustomization, { args }) {
+      const overrides = args.map((text) => stringNode(text));
+      return (isInPlace() ? setImagesOrPostpone : setImages)(kustomization, overrides);
+    },
     replicas: (kustomization, { args }) => setReplicas(kustomization, pairsOf(args, '=')),
     namespace: setText('namespace'),
     nameprefix: setText('namePrefix'),

@@ -26,7 +26,7 @@ const COMMANDS: Readonly<Record<PluginCommand, Run>> = {
       import('../../argocd/plugin.js'),
       import('../terminal/manifests.js'),
     ]);
-    const result = await withSources(call, settings, generate);
+    const result = await withSources({ ...call, encryptedFiles: 'decrypt' }, settings, generate);
     const docs = result.objects.map(({ doc }) => doc);
     await print(formatManifests(docs, 'yaml'));
     if (process.stderr.isTTY) tellWarnings(settings.notices, result.warnings);

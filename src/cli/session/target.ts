@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
-import { refuseRewrittenNumbers } from '../../argocd/in-place.js';
-import { validateIfAsked } from '../../argocd/validate.js';
+import { buildInPlace } from '../../argocd/in-place.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
@@ -9,6 +8,7 @@ import { build } from '../../engine/build.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import { looksRemote, type Remotes } from '../../engine/interfaces/host.js';
 import type { BuildRequest, BuildResult } from '../../engine/interfaces/request.js';
+import type { OpenHost } from '../../sources/host.js';
 import { diskTree, wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
 import type { Settings } from '../options/settings.js';
 import { withHost, withSignals } from './host.js';
@@ -20,9 +20,9 @@ export interface Target {
 }
 
 /** What a person named: a folder on their disk, or one in a git repository. */
-export async function openTarget(dir: string, remotes: Remotes): Promise<Target> {
+export async function openTarget(dir: string, host: OpenHost | Remotes): Promise<Target> {
   if (!looksRemote(dir)) return localTarget(dir);
-  const opened = await remotes.open(dir, NOWHERE);
+  const opened = await ('openRoot' in host ? host.openRoot(dir) : host.open(dir, NOWHERE));
   if (opened instanceof Uint8Array)
     throw new KustardError(`${showUrl(dir)} is a file, not a folder in a git repository`);
   return opened;
@@ -42,17 +42,16 @@ export function buildTarget(dir: string, settings: Settings, extra: Partial<Buil
   const plugin = isInPlace() ? { env: settings.env } : undefined;
   return withSignals(settings, (options) =>
     withHost({ ...options, plugin }, async (host) => {
-      const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host.remotes);
-      const result = await build({ ...requestOf(settings), ...extra, ...target, host, signal: options.signal });
-      if (plugin) await validateIfAsked(result, settings.operator['helm-kube-version']);
-      return result;
+      const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host);
+      const request = { ...requestOf(settings), ...extra, ...target, host, signal: options.signal };
+      return plugin ? buildInPlace(request, plugin.env) : build(request);
     }),
   );
 }
 
 /** Argo CD runs kustomize in the checkout's root, beside which lie other teams' checkouts. */
-function inPlaceTarget(dir: string): Target & Pick<BuildRequest, 'edit'> {
+function inPlaceTarget(dir: string): Target {
   const root = process.cwd();
   if (root === '/') throw new KustardError("in kustomize's place, kustard builds only from a repository's root");
-  return { files: diskTree(root), path: relative(root, realPath(dir)) || '.', edit: refuseRewrittenNumbers };
+  return { files: diskTree(root), path: relative(root, realPath(dir)) || '.' };
 }

@@ -23,6 +23,40 @@ export function setImages(kustomization: MapNode, overrides: readonly Scalar[]):
   return withListField(withoutField(kustomization, 'imageTags'), 'images', inWorkingOrder(entries, reaches));
 }
 
+function gapIn({ text }: Scalar): string | undefined {
+  return GAPS.find(([pattern]) => pattern.test(text))?.[1];
+}
+
+function refuseGap(override: Scalar): void {
+  const gap = gapIn(override);
+  if (!gap) return;
+  throw new KustardError(
+    `the image override ${JSON.stringify(override.text)} has ${gap}`,
+    override,
+    'A variable may be unset.',
+  );
+}
+
+/**
+ * For Argo CD's edits. Its details page lacks most variables, and only the build can tell that page from a render. So
+ * an override with a gap becomes an entry that matches nothing, which `refusePostponedImages` finds.
+ */
+export function setImagesOrPostpone(kustomization: MapNode, overrides: readonly Scalar[]): MapNode {
+  const edited = setImages(
+    kustomization,
+    overrides.filter((override) => !gapIn(override)),
+  );
+  const postponed = overrides.filter(gapIn).map((override) => mapNode([['name', override]]));
+  return withListField(edited, 'images', [...listField(edited, 'images'), ...postponed]);
+}
+
+export function refusePostponedImages(kustomization: MapNode): void {
+  for (const entry of listField(kustomization, 'images')) {
+    const name = entry.kind === 'map' && entry.keys.length === 1 ? entry.get('name') : undefined;
+    if (name?.kind === 'scalar') refuseGap(name);
+  }
+}
+
 /** Whether the second entry may match an image that the first one matches or writes. */
 function reaches(first: Node, second: Node): boolean {
   const pattern = splitImage(textField(second, 'name')).name;
@@ -36,11 +70,10 @@ function imageEntry(override: Scalar, old: ReadonlyMap<string, Node>): [string, 
   const equals = text.indexOf('=');
   const oldName = text.slice(0, Math.max(equals, 0));
   const { name, tag: newTag, digest } = splitImage(text.slice(equals + 1));
-  const gap = GAPS.find(([pattern]) => pattern.test(text))?.[1];
-  if (gap || name === text) {
-    const hint = gap ? 'A variable may be unset.' : 'Write name:tag, name@digest, old=name or old=name:tag.';
-    const fault = gap ? `has ${gap}` : 'changes nothing';
-    throw new KustardError(`the image override ${JSON.stringify(text)} ${fault}`, override, hint);
+  refuseGap(override);
+  if (name === text) {
+    const hint = 'Write name:tag, name@digest, old=name or old=name:tag.';
+    throw new KustardError(`the image override ${JSON.stringify(text)} changes nothing`, override, hint);
   }
   const key = oldName || name;
   const replaced = old.get(key);
