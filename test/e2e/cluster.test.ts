@@ -106,7 +106,7 @@ describe.skipIf(!ARGOCD_BIN || !CLUSTER_PROGRAMS.every(installed))('a whole Argo
   test.each([
     ['diff-sidecar', NAMED],
     ['diff-in-place', IN_PLACE],
-  ])('shows a branch, and files on disk, with `argocd app diff`: %s', async (name, section) => {
+  ])('shows a commit, and files on disk, with `argocd app diff`: %s', async (name, section) => {
     const { web, folder, git, commit } = shopRepository();
     await argo.addApplication(name, { source: { ...web, ...section } });
     await argo.synced(name);
@@ -120,7 +120,6 @@ describe.skipIf(!ARGOCD_BIN || !CLUSTER_PROGRAMS.every(installed))('a whole Argo
     git('switch', '--create', 'dollars');
     writeTree(folder, inDollars());
     expect(await diff(...local, '--local-include=*')).toMatch(CHANGE);
-    commit({});
-    expect(await diff('--revision=dollars')).toMatch(CHANGE);
+    expect(await diff(`--revision=${commit({})}`)).toMatch(CHANGE);
   });
 });
