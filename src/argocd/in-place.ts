@@ -28,7 +28,7 @@ export async function buildInPlace(request: BuildRequest, env: Environment): Pro
     refusePostponedImages(kustomization);
     return kustomization;
   };
-  const result = await build({ encryptedFiles: 'decrypt', ...request, edit });
+  const result = await build({ ...request, edit });
   await validateIfAsked(result, request.operator?.['helm-kube-version']);
   return result;
 }

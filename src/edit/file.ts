@@ -9,6 +9,9 @@ import type { MapNode } from '../yaml/tree.js';
 import { replaceFiles } from './replace-files.js';
 import { readForEdit, rewrite } from './text/rewrite.js';
 
+/** The `yaml` package needs some hundred times a file's size in memory. */
+const LARGEST_FILE = 4 * 1024 * 1024;
+
 /** Changes the kustomization of a folder on disk. The file is replaced whole or not at all. */
 export async function editKustomization(
   files: FileTree,
@@ -21,6 +24,7 @@ export async function editKustomization(
   }
   const found = files.find(posix.join(folder, fileName));
   if (found.kind !== 'file') throw new KustardError(`${fileName} is outside the repository`);
+  if (found.size > LARGEST_FILE) throw new KustardError(`${fileName} is too large to edit`);
   const [bytes, name] = [files.read(found.path), files.show(found.path)];
   const source = { name, text: decodeText(bytes, name) };
   const before = kustomizationFields(readForEdit(source)).node;

@@ -43,7 +43,8 @@ export function buildTarget(dir: string, settings: Settings, extra: Partial<Buil
   return withSignals(settings, (options) =>
     withHost({ ...options, plugin }, async (host) => {
       const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host);
-      const request = { ...requestOf(settings), ...extra, ...target, host, signal: options.signal };
+      const given = { ...requestOf(settings), ...extra, ...target };
+      const request: BuildRequest = { encryptedFiles: 'decrypt', ...given, host, signal: options.signal };
       return plugin ? buildInPlace(request, plugin.env) : build(request);
     }),
   );

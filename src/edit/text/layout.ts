@@ -93,7 +93,7 @@ export class Layout {
       .items as CST.CollectionItem[];
     const filled = tokens.filter((item) => item.value || item.sep || item.start.some(isContent));
     const comments = (indent: number): RegExp => new RegExp(`(?:[ \\t]{${indent},}#.*(?:\\r\\n?|\\n))*`, 'y');
-    const deeper = comments(this.column(node.range[0]) + 1);
+    const deeper = comments(node.flow ? 0 : this.column(node.range[0]) + 1);
     return node.items.map((item, index) => {
       const { start: before, key: keyToken, sep, value: valueToken } = filled[index] as CST.CollectionItem;
       const [key, value] = isPair(item) ? [item.key, item.value] : [undefined, item];
