@@ -140,3 +140,16 @@ describe('--from', () => {
     expect(kustard(['diff', 'never', '--from=HEAD'], root).status).toBe(2);
   });
 });
+
+test('many folders are spread over threads, and come back whole and in order', { timeout: 120_000 }, () => {
+  const names = Array.from({ length: 320 }, (_, n) => `apps/${1000 + n}`);
+  const root = testFolder({
+    ...under('base', PLAIN),
+    ...Object.fromEntries(names.map((name) => [`${name}/kustomization.yaml`, 'resources: [../../base]\n'])),
+  });
+  commitAll(root);
+  writeTree(root, { 'base/web.yaml': `${DEPLOYMENT}big: 12345678901234567891\n` });
+  const { stdout } = kustard(['diff', 'apps', '--recursive', '--from=HEAD', '--format=json'], root);
+  expect(JSON.parse(stdout).kustomizations.map(({ path }) => path)).toEqual(names);
+  expect(stdout.match(/"after": 12345678901234567891\n/g)).toHaveLength(names.length);
+});

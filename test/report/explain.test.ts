@@ -116,3 +116,35 @@ test.each([
 ])('refuses %j', (args, message) => {
   expect(explain(...args)).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test('credits each image to its own entry, and an escaped patch to its line', () => {
+  const root = testFolder({
+    'pod.yaml':
+      'apiVersion: v1\nkind: Pod\nmetadata: {name: p}\nspec: {containers: [{name: a, image: one}, {name: b, image: two}]}\n',
+    'kustomization.yaml': `resources: [pod.yaml]
+images:
+  - {name: one, newTag: "2"}
+  - {name: two, newTag: "3"}
+patches:
+  - patch: "apiVersion: v1\\nkind: Pod\\nmetadata:\\n  name: p\\nspec:\\n  hostname: h\\n"
+`,
+  });
+  expect(kustard(['explain', '.', 'Pod/p'], root).stdout.match(/(?<=(one:2|two:3|hostname: h) +# ).*/g)).toEqual([
+    'kustomization.yaml:3 images',
+    'kustomization.yaml:4 images',
+    'kustomization.yaml:6 patch',
+  ]);
+});
+
+test.each([
+  ['a', 'the patch at kustomization.yaml:3 deleted it'],
+  ['b', 'it is marked as local at all.yaml:10'],
+])('says why ConfigMap/%s is not in the output', (name, why) => {
+  const root = testFolder({
+    'all.yaml': `${configMap('a')}---\n${configMap('b', '  annotations: {config.kubernetes.io/local-config: "true"}\n')}`,
+    'kustomization.yaml': `resources: [all.yaml]\npatches:\n  - patch: '{$patch: delete, apiVersion: v1, kind: ConfigMap, metadata: {name: a}}'\n`,
+  });
+  const { status, stdout } = kustard(['explain', '.', `ConfigMap/${name}`], root);
+  expect([status, stdout.split('\n')[0]]).toEqual([0, `# ConfigMap/${name} is not in the output: ${why}.`]);
+  expect(objectsIn(stdout)).toMatchObject([{ metadata: { name } }]);
+});

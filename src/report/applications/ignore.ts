@@ -3,7 +3,7 @@ import { specText } from '../../applications/application.js';
 import { greedyGlob } from '../../applications/patterns.js';
 import { groupBy } from '../../collections/groups.js';
 import { showPlace } from '../../diagnostics/place.js';
-import { itemsOf, type MapNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import { itemsOf, type Node, nodeAt, textOf } from '../../yaml/tree.js';
 import type { Difference } from '../compare/differences.js';
 import { fieldChanges } from '../fields/changes.js';
 import { type ObjectName, objectName } from '../fields/objects.js';
@@ -29,9 +29,7 @@ export class IgnoredFields {
         own.reduce((rest: Node, rule) => this.#without(rest, rule), doc),
       );
       const changes = fieldChanges(old, now);
-      return changes.length
-        ? { before: { ...before, doc: old as MapNode }, after: { ...after, doc: now as MapNode }, changes }
-        : [];
+      return changes.length ? { before, after, changes } : [];
     });
   }
 

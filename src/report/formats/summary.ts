@@ -95,7 +95,7 @@ export function summary(report: DiffReport, against = report.against.name): stri
         .join(', ')
     : '';
   const parts = [
-    report.unaffected !== undefined && `${report.unaffected} not affected`,
+    report.unaffected && `${report.unaffected} not affected`,
     (counts.equal || report.unaffected === undefined) && `${counts.equal} equal`,
     `${counts.different} different${changes && ` (${changes})`}`,
     counts.failed && `${counts.failed} failed${broken && ` (${broken})`}`,

@@ -1,13 +1,6 @@
-import { count, plainText } from '../../fields/lines.js';
+import { count, type Line, plainText } from '../../fields/lines.js';
 import { showObject } from '../../fields/objects.js';
-import {
-  type AppDiff,
-  buildChangeOf,
-  type DiffReport,
-  type FieldDiff,
-  type ObjectDiff,
-  type Remark,
-} from '../../model.js';
+import { type AppDiff, buildChangeOf, type DiffReport, type ObjectDiff, type Remark } from '../../model.js';
 import { buildChangeWords, randomNotes } from '../summary.js';
 import { showFixes } from '../text.js';
 import { code, codeBlock, codeList, folded, placeLink } from './escape.js';
@@ -119,7 +112,7 @@ function remarkEntry({ value: { place, message, hint }, apps }: Shared<Remark>):
 }
 
 /** The sign stays in the first column, without the indent that a terminal has after it. */
-function diffLines({ lines }: Pick<FieldDiff, 'lines'>): string[] {
+function diffLines({ lines }: { readonly lines: readonly Line[] }): string[] {
   return lines.map((line) => plainText(line).replace(/^(.) {4}/, '$1'));
 }
 
@@ -137,16 +130,16 @@ function wholeEntry({ value, apps }: Shared<ObjectDiff>): (detail: Detail) => st
 
 function changeEntry({ objects, apps, fields }: SharedChange): (detail: Detail) => string {
   const written = fields.filter(({ rehashed }) => !rehashed);
-  const places = distinct(written.map(({ place }) => place));
+  const hasSeveralSources = distinct(written.map(({ places }) => places[0])).length > 1;
   const lines = fields.flatMap((field) => {
     const head = `@@ ${field.path}${field.reordered ? ', order' : ''} @@${showFixes(field.fixes)}`;
     if (field.rehashed) return `${head}  new hash`;
-    return [places.length > 1 ? `${head}  ${field.place}` : head, ...diffLines(field)];
+    return [hasSeveralSources ? `${head}  ${field.places[0]}` : head, ...diffLines(field)];
   });
   const subject = codeList(objects, NAMES_IN_LINE, (name) => `**${code(name)}**`);
   const remains = written.some(({ after }) => after !== undefined);
   return (detail) => {
-    const sources = written.filter(({ after }) => !remains || after !== undefined).map(({ place }) => place);
+    const sources = written.filter(({ after }) => !remains || after !== undefined).flatMap(({ places }) => places);
     return entry(
       subject,
       apps,

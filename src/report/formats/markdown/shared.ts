@@ -25,18 +25,19 @@ export function shared<T>(
 export interface SharedChange {
   readonly objects: readonly string[];
   readonly apps: readonly string[];
-  readonly fields: readonly FieldDiff[];
+  readonly fields: readonly (Omit<FieldDiff, 'place'> & { readonly places: readonly string[] })[];
 }
 
 /**
- * The changed fields, each once, in groups that the very same objects have. One change may reach objects of other names
- * and lists at other indexes, and give each app its own hash. Those that most apps share come first.
+ * The changed fields, each once, in groups that the very same objects have. One change may be written in several
+ * files, reach objects of other names and lists at other indexes, and give each app its own hash.
+ * Those that most apps share come first.
  */
 export function sharedChanges(apps: readonly AppDiff[]): SharedChange[] {
   const owners = apps.flatMap((app) => app.objects.map((object) => ({ app: app.name, object })));
   const all = owners.flatMap((owner, id) => owner.object.fields.map((field) => ({ ...owner, id, field })));
-  const keyOf = (object: ObjectDiff, { path, place, fixes, rehashed, lines }: FieldDiff): string =>
-    JSON.stringify([object.kind, withoutIndexes(path), place, fixes, rehashed || lines.map(plainText)]);
+  const keyOf = (object: ObjectDiff, { path, fixes, rehashed, lines }: FieldDiff): string =>
+    JSON.stringify([object.kind, withoutIndexes(path), fixes, rehashed || lines.map(plainText)]);
   const hunks = [...groupBy(all, ({ object, field }) => keyOf(object, field)).values()];
   const groups = groupBy(hunks, (hunk) => distinct(hunk.map(({ id }) => id)).join());
   const changes = Array.from(groups.values(), (group): SharedChange => {
@@ -46,9 +47,8 @@ export function sharedChanges(apps: readonly AppDiff[]): SharedChange[] {
       apps: distinct(first.map(({ app }) => app)),
       fields: group.map((hunk) => {
         const { field } = hunk[0] as (typeof all)[number];
-        return hunk.every((other) => other.field.path === field.path)
-          ? field
-          : { ...field, path: withoutIndexes(field.path) };
+        const path = hunk.every((other) => other.field.path === field.path) ? field.path : withoutIndexes(field.path);
+        return { ...field, path, places: distinct(hunk.map((other) => other.field.place)) };
       }),
     };
   });
