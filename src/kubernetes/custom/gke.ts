@@ -7,7 +7,7 @@ const COMMA_LIST = /(?<name>[^,\s]+)/dg;
 
 export const GKE: Project = {
   groups: ['cloud.google.com', 'networking.gke.io'],
-  clusterWide: ['ComputeClass'],
+  clusterWide: ['ComputeClass', 'Network', 'GKENetworkParamSet'],
   references: [
     {
       from: 'BackendConfig',

@@ -1,8 +1,8 @@
 import { itemsOf, type MapNode, type Node, nodeAt } from '../../yaml/tree.js';
-import type { FieldPath } from '../fields/reference-row.js';
+import type { NodePath } from '../../yaml/walk.js';
 
 export interface PodSpec {
-  readonly path: FieldPath;
+  readonly path: NodePath;
   readonly node: MapNode;
 }
 

@@ -3,9 +3,6 @@ import type { Gvk } from '../identity.js';
 
 export type GroupKind = Pick<Gvk, 'group' | 'kind'>;
 
-/** The keys and list indexes that lead to one value of an object. */
-export type FieldPath = readonly (string | number)[];
-
 /** Some fields that hold the name of another object, in a table of references that kustomize lacks. */
 export interface ReferenceRow {
   /** The kinds that have the fields, separated by spaces. Without it, all kinds of the table have them. */

@@ -1,8 +1,9 @@
 import { groupBy } from '../../collections/groups.js';
 import { type MapNode, nodeAt, textOf } from '../../yaml/tree.js';
+import type { NodePath } from '../../yaml/walk.js';
 import { type PodSpec, podSpecsIn } from '../custom/pod-specs.js';
 import { PROJECTS, projectOf } from '../custom/projects.js';
-import type { FieldPath, ReferenceRow } from '../fields/reference-row.js';
+import type { ReferenceRow } from '../fields/reference-row.js';
 import { podSpecPath } from '../fields/table.js';
 import { splitApiVersion } from '../identity.js';
 import { isBuiltinGroup } from '../merging/scopes.js';
@@ -29,7 +30,7 @@ export function knownReferences(doc: MapNode): Reference[] {
   const kind = textOf(doc.get('kind'));
   const { group } = splitApiVersion(textOf(doc.get('apiVersion')));
   const found: Reference[] = [];
-  const read = (rows: readonly ReferenceRow[], needs: Needs, root = doc, start: FieldPath = []): void => {
+  const read = (rows: readonly ReferenceRow[], needs: Needs, root = doc, start: NodePath = []): void => {
     const matches: { rank: number; references: Reference[] }[] = [];
     pathsFor(rows, kind).each(root, start, (match, { row, rank }) => {
       matches.push({ rank, references: readRow(row, match, needs) });

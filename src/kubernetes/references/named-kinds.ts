@@ -1,8 +1,8 @@
 import { groupBy, remembered } from '../../collections/groups.js';
 import { type MapNode, textOf } from '../../yaml/tree.js';
+import type { NodePath } from '../../yaml/walk.js';
 import { DEFAULT_CONFIG } from '../fields/defaults.js';
 import type { FieldConfig } from '../fields/field-config.js';
-import type { FieldPath } from '../fields/reference-row.js';
 import { fitsGvk, type Gvk, splitApiVersion } from '../identity.js';
 import { knownReferences } from './find.js';
 import type { Reference } from './reference.js';
@@ -10,7 +10,7 @@ import type { Reference } from './reference.js';
 const byPath = new WeakMap<MapNode, Map<string, Reference[]>>();
 
 /** The kinds that kustomize's own references and `configurations` let a field name. */
-function configuredTargets(doc: MapNode, path: FieldPath, { nameReference }: FieldConfig): Gvk[] {
+function configuredTargets(doc: MapNode, path: NodePath, { nameReference }: FieldConfig): Gvk[] {
   const type = { ...splitApiVersion(textOf(doc.get('apiVersion'))), kind: textOf(doc.get('kind')) };
   const keys = path.filter((step) => !/^\d+$/.test(String(step))).join('\n');
   return nameReference.filter(({ referrers }) =>
@@ -23,7 +23,7 @@ function configuredTargets(doc: MapNode, path: FieldPath, { nameReference }: Fie
 }
 
 /** Whether the value at a path is known to be a reference that cannot mean an object of some type. */
-export function refersToAnotherKind(doc: MapNode, path: FieldPath, type: Gvk, config = DEFAULT_CONFIG): boolean {
+export function refersToAnotherKind(doc: MapNode, path: NodePath, type: Gvk, config = DEFAULT_CONFIG): boolean {
   const references = remembered(byPath, doc, () => groupBy(knownReferences(doc), ({ name }) => name.path.join('\n')));
   const known = references.get(path.join('\n'));
   if (known) return !known.some(({ mayMean }) => mayMean(type));

@@ -1,5 +1,6 @@
 import { isNull, type MapNode, type Node, nodeAt, textOf } from '../../yaml/tree.js';
-import type { FieldPath, GroupKind, ReferenceRow } from '../fields/reference-row.js';
+import type { NodePath } from '../../yaml/walk.js';
+import type { GroupKind, ReferenceRow } from '../fields/reference-row.js';
 import { splitApiVersion } from '../identity.js';
 import { isBuiltinGroup } from '../merging/scopes.js';
 import { type Mention, type Needs, type Reference, wholeValue } from './reference.js';
@@ -7,7 +8,7 @@ import type { Match } from './row-paths.js';
 
 const ANY_GROUP = '*';
 
-function mention(node: Node | undefined, path: FieldPath): Mention | undefined {
+function mention(node: Node | undefined, path: NodePath): Mention | undefined {
   return node?.kind === 'scalar' && !isNull(node) && node.text ? wholeValue(node, path) : undefined;
 }
 
@@ -33,12 +34,13 @@ function mayMean({ group, kind }: GroupKind): Reference['mayMean'] {
     type.kind === kind && (group === ANY_GROUP || (isBuiltin ? isBuiltinGroup(type.group) : type.group === group));
 }
 
+/** The last comes first, so that a write leaves the other parts of the text where they were. */
 function partsOf(whole: Mention, pattern: RegExp): Pick<Reference, 'name' | 'namespace'>[] {
   return Array.from(whole.text.matchAll(pattern), ({ indices }) => {
     const part = (span: [number, number] | undefined): Mention | undefined =>
       span && { ...whole, text: whole.text.slice(...span), start: span[0] };
     return { name: part(indices?.groups?.name) as Mention, namespace: part(indices?.groups?.namespace) };
-  });
+  }).reverse();
 }
 
 /** The references in a value that a row's path leads to. A text can hold several. */

@@ -1,5 +1,6 @@
 import type { Scalar } from '../../yaml/tree.js';
-import type { FieldPath, GroupKind } from '../fields/reference-row.js';
+import type { NodePath } from '../../yaml/walk.js';
+import type { GroupKind } from '../fields/reference-row.js';
 
 /** What must be on for kustard to follow a reference: the setting, or one of two repairs. */
 export type Needs = 'crd-aware' | 'reference-fields' | 'reference-kinds';
@@ -7,7 +8,7 @@ export type Needs = 'crd-aware' | 'reference-fields' | 'reference-kinds';
 /** A name or a namespace where it is written: a whole value, or a part of one. */
 export interface Mention {
   readonly text: string;
-  readonly path: FieldPath;
+  readonly path: NodePath;
   readonly scalar: Scalar;
   readonly start: number;
 }
@@ -21,6 +22,6 @@ export interface Reference {
   readonly needs: Needs;
 }
 
-export function wholeValue(scalar: Scalar, path: FieldPath): Mention {
+export function wholeValue(scalar: Scalar, path: NodePath): Mention {
   return { text: scalar.text, path, scalar, start: 0 };
 }

@@ -1,12 +1,12 @@
 import { remembered } from '../../collections/groups.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
-import type { FieldPath } from '../fields/reference-row.js';
+import type { NodePath } from '../../yaml/walk.js';
 import { splitPath } from '../fields/split-path.js';
 
 /** A value that a path ends at. */
 export interface Match {
   readonly node: Node;
-  readonly path: FieldPath;
+  readonly path: NodePath;
   /** The map that has the path's last key, and how many steps of `path` lead to it. */
   readonly parent: MapNode;
   readonly parentDepth: number;
@@ -25,7 +25,7 @@ export class RowPaths<T> {
   }
 
   /** Visits what the paths lead to, below a map that lies at `start`. A value of another shape is passed over. */
-  each(root: MapNode, start: FieldPath, found: (match: Match, value: T) => void): void {
+  each(root: MapNode, start: NodePath, found: (match: Match, value: T) => void): void {
     const path = [...start];
     const visit = (paths: RowPaths<T>, node: Node, parent: MapNode, parentDepth: number, isSkipping: boolean): void => {
       if (node.kind === 'list') {
@@ -73,6 +73,6 @@ export class RowPaths<T> {
 }
 
 /** The same for a single path. */
-export function eachMatch(root: MapNode, start: FieldPath, path: string, found: (match: Match) => void): void {
+export function eachMatch(root: MapNode, start: NodePath, path: string, found: (match: Match) => void): void {
   new RowPaths<undefined>().add(path, undefined).each(root, start, found);
 }

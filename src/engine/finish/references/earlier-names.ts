@@ -31,17 +31,17 @@ export class EarlierNames {
   readonly #byName = new Map<string, Resource[]>();
   readonly #groups = new Map<string, Map<string, Resource[]>>();
   /** The namespaces in which objects are now, really and as written, by the one in which they began. */
-  readonly #moves = new Map<string, { effectiveNamespaces: Set<string>; written: Set<string> }>();
+  readonly #moves = new Map<string, { effective: Set<string>; written: Set<string> }>();
   readonly #answers = new Map<string, Candidates>();
 
   constructor(private readonly set: ResourceSet) {
     for (const resource of set) {
       for (const name of new Set(resource.earlierIds.map((id) => id.name))) addTo(this.#byName, name, resource);
       const moves = remembered(this.#moves, resource.originalId.effectiveNamespace, () => ({
-        effectiveNamespaces: new Set<string>(),
+        effective: new Set<string>(),
         written: new Set<string>(),
       }));
-      moves.effectiveNamespaces.add(resource.id.effectiveNamespace);
+      moves.effective.add(resource.id.effectiveNamespace);
       moves.written.add(resource.id.namespace);
     }
   }
@@ -69,7 +69,7 @@ export class EarlierNames {
     const began =
       moved &&
       (!isConfined ||
-        moved.effectiveNamespaces.has(effectiveNamespace) ||
+        moved.effective.has(effectiveNamespace) ||
         subjectNamespaces.some((one) => moved.written.has(one)));
     const stage = began ? 'originalId' : 'id';
     let nearby: readonly Resource[] = named;

@@ -1,19 +1,20 @@
 /** The references that kustard knows beyond kustomize's. Each is followed if its setting is on, and else warned of. */
-import type { FieldPath } from '../../../kubernetes/fields/reference-row.js';
+
 import { showIdentity } from '../../../kubernetes/identity.js';
 import { isBuiltinGroup } from '../../../kubernetes/merging/scopes.js';
 import { knownReferences } from '../../../kubernetes/references/find.js';
 import type { Mention, Needs, Reference } from '../../../kubernetes/references/reference.js';
 import type { Resource } from '../../../resource/resource.js';
+import { isSecret } from '../../../resource/secrecy.js';
 import { joinTexts, sliceText } from '../../../resource/text.js';
 import { isRepaired } from '../../../settings/repairs.js';
 import { itemsOf, type MapNode, type Node, nodeAt, type Scalar } from '../../../yaml/tree.js';
+import type { NodePath } from '../../../yaml/walk.js';
 import { ambiguity, identityPart, isAmbiguous, type Referrer } from './referrer.js';
 
 export function followKnown(referrer: Referrer): void {
   const { resource, earlierNames, followed, draft, objects } = referrer;
-  // Last first, so that a write leaves the earlier parts of its text where they were.
-  for (const reference of knownReferences(resource.doc).reverse()) {
+  for (const reference of knownReferences(resource.doc)) {
     const { name, mayMean } = reference;
     if (name.scalar.links || !earlierNames.knows(name.text)) continue;
     const chosen = followed.get(valueAt(draft.doc, name.path) as Node);
@@ -48,7 +49,12 @@ function follow(referrer: Referrer, reference: Reference, found: readonly Resour
   const isMoved = namespace && object.id.namespace && object.id.namespace !== namespace.text;
   if (isConfigured || object.isLocal || (object.id.name === name.text && !isMoved)) return;
   if (objects.isPrinted(object, name.text, isMoved ? namespace.text : undefined)) return;
-  const written = showIdentity({ kind: object.id.kind, namespace: namespace?.text ?? '', name: name.text });
+  const written = showIdentity({
+    kind: object.id.kind,
+    namespace: namespace?.text ?? '',
+    name: name.text,
+    isSecret: isSecret(name.scalar),
+  });
   warn(referrer, name, needs, `still refers to ${written}, which is now ${showIdentity(object.id)}`);
 }
 
@@ -56,16 +62,14 @@ function follow(referrer: Referrer, reference: Reference, found: readonly Resour
 function correctKind(referrer: Referrer, reference: Reference, chosen: Resource, meant: Resource | undefined): void {
   const { resource, draft } = referrer;
   const { name } = reference;
-  if (
-    isOn(resource, 'reference-kinds') ||
-    (meant && !isBuiltinGroup(meant.id.group) && isOn(resource, needsFor(reference, meant)))
-  ) {
+  const meansCustomResource = meant && !isBuiltinGroup(meant.id.group);
+  if (isOn(resource, 'reference-kinds') || (meansCustomResource && isOn(resource, needsFor(reference, meant)))) {
     // kustomize may have written a namespace beside the name.
     const whole = name.path.at(-1) === 'name' ? name.path.slice(0, -1) : name.path;
     draft.doc = changeAt(draft.doc, whole, () => valueAt(resource.doc, whole) as Node) as MapNode;
     if (meant) pointAt(referrer, reference, meant);
   } else if (chosen.id.name !== (meant?.id.name ?? name.text)) {
-    const message = `gets the name of ${showIdentity(chosen.id)} in place of ${name.text}, though it means another kind, as in kustomize`;
+    const message = `gets the name of ${showIdentity(chosen.id)} in a field that means another kind, as in kustomize`;
     warn(referrer, name, 'reference-kinds', message);
   }
 }
@@ -92,14 +96,14 @@ function pointAt({ draft }: Referrer, { name, namespace }: Reference, object: Re
   }
 }
 
-function valueAt(root: Node, path: FieldPath): Node | undefined {
+function valueAt(root: Node, path: NodePath): Node | undefined {
   let node: Node | undefined = root;
   for (const step of path) node = typeof step === 'number' ? itemsOf(node)[step] : nodeAt(node, step);
   return node;
 }
 
 /** The path must exist. */
-function changeAt(node: Node, [step, ...rest]: FieldPath, change: (old: Node) => Node): Node {
+function changeAt(node: Node, [step, ...rest]: NodePath, change: (old: Node) => Node): Node {
   if (step === undefined || node.kind === 'scalar') return change(node);
   const next = changeAt(valueAt(node, [step]) as Node, rest, change);
   return node.kind === 'map' ? node.set(step as string, next) : node.withItems(node.items.with(step as number, next));

@@ -1,10 +1,11 @@
 import { KustardError } from '../../../diagnostics/error.js';
-import type { Place } from '../../../diagnostics/place.js';
+import { HIDDEN } from '../../../diagnostics/place.js';
 import { showIdentity } from '../../../kubernetes/identity.js';
 import { showAll } from '../../../resource/describe.js';
 import type { Draft } from '../../../resource/draft.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
+import { isSecret } from '../../../resource/secrecy.js';
 import { type Node, nodeAt, type Scalar, stringNode } from '../../../yaml/tree.js';
 import type { BuildContext } from '../../load/context.js';
 import type { EarlierNames } from './earlier-names.js';
@@ -32,13 +33,9 @@ export function isAmbiguous(found: readonly Resource[], withNamespace: boolean):
   return found.some(({ id }) => id.name !== first?.name || (withNamespace && id.namespace !== first.namespace));
 }
 
-export function ambiguity(
-  referrer: Resource,
-  name: Place & { text: string },
-  found: readonly Resource[],
-): KustardError {
+export function ambiguity(referrer: Resource, name: Scalar, found: readonly Resource[]): KustardError {
   return new KustardError(
-    `${showIdentity(referrer.id)} refers to ${name.text}, which could be any of ${showAll(found)}`,
+    `${showIdentity(referrer.id)} refers to ${isSecret(name) ? HIDDEN : name.text}, which could be any of ${showAll(found)}`,
     name,
     'Give those objects different names, or refer to one by its current name.',
   );
