@@ -88,8 +88,10 @@ export class PipelineParser {
     if (type !== 'word') fail(`a value is expected in place of ${text}`);
     if (CONSTANTS.has(text)) return constant(CONSTANTS.get(text));
     if (FUNCTIONS.has(text)) return { type: 'function', name: text, fields: this.#fields() };
-    const hint = didYouMean(text, FUNCTIONS.keys()) ?? `With goTemplate, a parameter is written .${text}`;
-    return fail(`there is no function ${text}. ${hint}`);
+    const standsAlone =
+      this.tokens[this.at - 2]?.type === 'open' && ['close', 'field'].includes(this.tokens[this.at]?.type ?? '');
+    const hint = standsAlone ? `With goTemplate, a parameter is written .${text}` : didYouMean(text, FUNCTIONS.keys());
+    return fail(`there is no function ${text}${hint ? `. ${hint}` : ''}`);
   }
 
   #fields(): string[] {

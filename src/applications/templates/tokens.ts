@@ -46,6 +46,7 @@ export function tokensOf(template: string): Token[] {
       const offset = at;
       if (at === template.length) refuse('this action is not closed with }}', start);
       if (joined && template[at] === '-' && tokens.at(-1)?.type === 'field') refuse(HYPHEN_HINT, offset);
+      if (joined && template[at] === '=') refuse('a space is expected before =', offset);
       const [type] = IN_ACTION.find(([, pattern]) => take(pattern) !== undefined) ?? [];
       const stray = /["'`]/.test(template[offset] as string)
         ? 'this quote is not closed'

@@ -83,12 +83,12 @@ export function deepEqual(a: Value, b: Value): boolean {
   return a.size === b.size && [...a].every(([key, item]) => b.has(key) && deepEqual(item, b.get(key)));
 }
 
-/** Merges into `target` as mergo does. Maps merge at every depth, and a map replaces no value of another kind. */
+/** Merges into `target` as mergo does. Maps merge at every depth. Without `overwrite`, only empty values give way. */
 export function mergeInto(target: Dict, source: Dict, overwrite: boolean): Dict {
   for (const [key, value] of source) {
     const old = target.get(key);
     if (value instanceof Map && old instanceof Map) mergeInto(old, value, overwrite);
-    else if (isNil(value) ? overwrite : isEmpty(old) || (overwrite && !(value instanceof Map))) target.set(key, value);
+    else if (isNil(value) ? overwrite : isEmpty(old) || overwrite) target.set(key, value);
   }
   return target;
 }

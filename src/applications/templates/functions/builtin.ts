@@ -62,7 +62,9 @@ export const BUILTIN: Functions = {
   gt: fn(['any', 'any'], (a, b) => less(b, a)),
   ge: fn(['any', 'any'], (a, b) => !less(a, b)),
   len: shallow(fn(['any'], (value) => BigInt(lengthOf(value)))),
-  index: shallow(fn(['any', '...any'], (holder, keys) => keys.reduce(element, holder))),
+  index: shallow(
+    fn(['any', '...any'], (holder, keys) => keys.reduce(element, holder ?? fail('a missing value has no elements'))),
+  ),
   call: fn(['...any'], () => fail('no parameter is a function')),
   print: fn(['...any'], print),
   println: fn(['...any'], (values) => `${values.map(show).join(' ')}\n`),

@@ -2,8 +2,10 @@
 import { hash } from 'node:crypto';
 import { KustardError } from '../../../diagnostics/error.js';
 import { fromValue, type JsonOptions, writeJson } from '../../../yaml/json.js';
-import type { Node } from '../../../yaml/tree.js';
+import { isAmbiguous } from '../../../yaml/scalars.js';
+import { mapScalars, type Node } from '../../../yaml/tree.js';
 import { writeDocuments } from '../../../yaml/write.js';
+import { inlineString } from '../../../yaml/write-scalar.js';
 import { readYaml } from '../../read-yaml.js';
 import { type Budget, STEP } from '../budget.js';
 import { dataOf, withSortedKeys } from '../data.js';
@@ -49,6 +51,18 @@ const hasher = (algorithm: string): TemplateFunction => fn(['string'], (text) =>
 const jsonWriter = (options: JsonOptions): TemplateFunction =>
   fn(['any'], (value) => writeJson(treeOf(value), options));
 
+/** Go prefers single quotes, and keeps double ones for what would read as another type or needs escapes. */
+function toYaml(value: Value): string {
+  const tree = mapScalars(treeOf(value), (scalar) => {
+    const needsQuotes =
+      scalar.type === 'string' &&
+      !isAmbiguous(scalar.text) &&
+      inlineString(scalar.text, 'plain', false) !== scalar.text;
+    return needsQuotes && /^\P{Cc}+$/u.test(scalar.text) ? scalar.with({ style: 'single' }) : scalar;
+  });
+  return writeDocuments([tree]).replace(/\n$/, '');
+}
+
 function fromYaml(text: string, budget: Budget): Value {
   budget.spend(STEP * text.length);
   try {
@@ -87,7 +101,7 @@ export const ENCODINGS: Functions = {
   mustFromJson: fn(['string'], (text, budget) =>
     isJson(text) ? fromYaml(text, budget) : fail('the argument is not JSON'),
   ),
-  toYaml: fn(['any'], (value) => writeDocuments([treeOf(value)]).replace(/\n$/, '')),
+  toYaml: fn(['any'], (value) => toYaml(value)),
   fromYaml: fn(['string'], (text, budget) => {
     const value = fromYaml(text, budget) ?? new Map();
     return value instanceof Map ? value : fail('the argument holds no map');

@@ -60,10 +60,17 @@ function trimAll(cutset: string, text: string): string {
 function lowerWords(text: string, connector: string): string {
   return text
     .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|[-_\s]/gu, connector)
-    .replace(/(?<=\p{L})(?=\d+(?:\p{Ll}|$))/gu, (_, at: number, all: string) =>
-      /^\d+\p{Ll}/u.test(all.slice(at, at + 40)) ? connector : '',
+    .replace(/(?<!\d)\d+\p{Ll}[\p{Ll}\d]*/gu, (word, at: number, all: string) =>
+      /\p{L}/u.test(all[at - 1] ?? '') ? connector + word : word,
     )
     .toLowerCase();
+}
+
+/** Each word starts with one capital. Of several connectors in a row, only the last goes. */
+function camelCase(text: string): string {
+  return text.replace(/(?:^|[-_\s])(\p{Lu}+|[^-_\s])/gu, (_, start: string) =>
+    start.toLowerCase().replace(/^./u, (first) => first.toUpperCase()),
+  );
 }
 
 /** A text as a DNS name, as Argo CD's `normalize` makes it. */
@@ -86,7 +93,7 @@ function slugify(args: readonly Value[]): string {
   const slug = normalizeName(text).replace(/[-.]+/g, '-');
   if (most <= 0 || slug.length <= most) return slug;
   const wordEnd = atWord ? slug.lastIndexOf('-', Number(most)) : -1;
-  return slug.slice(0, wordEnd < 0 ? Number(most) : wordEnd);
+  return slug.slice(0, wordEnd < 0 ? Number(most) : wordEnd).replace(/-$/, '');
 }
 
 export const STRINGS: Functions = {
@@ -96,9 +103,7 @@ export const STRINGS: Functions = {
   untitle: ofText((text) => text.replace(/(?<!\S)\S/gu, (letter) => letter.toLowerCase())),
   snakecase: ofText((text) => lowerWords(text, '_')),
   kebabcase: ofText((text) => lowerWords(text, '-')),
-  camelcase: ofText((text) =>
-    text.replace(/(?:^|(?<=[^-_\s])[-_\s])([^-_\s])/gu, (_, first: string) => first.toUpperCase()),
-  ),
+  camelcase: ofText(camelCase),
   trim: ofText((text) => text.trim()),
   trimAll: ofTwo(trimAll),
   trimall: ofTwo(trimAll),
