@@ -10,7 +10,7 @@ import { createHost } from '../sources/host.js';
 import { type MapNode, type Node, textOf } from '../yaml/tree.js';
 import { argoKind, OutOfReach, type Skipped, skippedFor } from './application.js';
 import { Inputs } from './inputs/inputs.js';
-import { readText, readYaml, unpacked } from './read-yaml.js';
+import { readBytes, readText, readYaml, unpacked } from './read-yaml.js';
 import { walk } from './repositories/walk.js';
 import type { WorkspaceOptions } from './workspace.js';
 
@@ -57,10 +57,11 @@ export function definitionsAmong(documents: readonly Node[]): MapNode[] {
 }
 
 /** A search passes over files that are not about Applications, whatever is wrong with them. */
-function inFile(path: string, { files, operator }: WorkspaceOptions, isNamed = false): Definitions {
+function inFile(path: string, options: WorkspaceOptions, isNamed = false): Definitions {
+  const { files, operator } = options;
   try {
-    const source = readText(files, path, operator);
-    return isNamed || DEFINES.test(source.text) ? { docs: definitionsAmong(readYaml(source)), skipped: [] } : NONE;
+    const isAbout = isNamed || definitionIn([path], options);
+    return isAbout ? { docs: definitionsAmong(readYaml(readText(files, path, operator))), skipped: [] } : NONE;
   } catch (error) {
     return { docs: [], skipped: [skippedFor(files.show(path), error)] };
   }
@@ -118,7 +119,12 @@ function filesBelow(folder: string, files: FileTree): string[] {
 /** Where the text of some manifest first looks like an Application or a set. */
 function definitionIn(paths: readonly string[], { files, operator }: WorkspaceOptions): Place | undefined {
   for (const path of paths.filter((name) => MANIFEST.test(name))) {
-    const source = unlessRefused(() => readText(files, path, operator));
+    // A file in another encoding is still recognised, and is refused when it is read.
+    const lenient = () => ({
+      name: files.show(path),
+      text: new TextDecoder().decode(readBytes(files, path, operator)),
+    });
+    const source = unlessRefused(() => readText(files, path, operator)) ?? unlessRefused(lenient);
     const offset = source?.text.search(DEFINES) ?? -1;
     if (offset >= 0) return { source, offset };
   }

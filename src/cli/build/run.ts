@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
+import { writeJsonForArgoCd } from '../../argocd/json.js';
 import { readSettings } from '../options/settings.js';
+import { isInPlace, refuseEnvFileOfRepository } from '../session/root.js';
 import { buildTarget } from '../session/target.js';
 import { type Format, formatManifests } from '../terminal/manifests.js';
 import { print } from '../terminal/output.js';
@@ -26,6 +28,7 @@ const FLAG_NOTICES: Readonly<Record<string, string>> = {
 
 export async function runBuild(dir: string, command: Command): Promise<void> {
   const flags = command.opts<BuildFlags>();
+  if (isInPlace()) refuseEnvFileOfRepository(command.opts().envFile, process.cwd());
   const settings = await readSettings(command);
   const { objects, warnings } = await buildTarget(dir, settings, {
     reorder: flags.reorder,
@@ -34,6 +37,9 @@ export async function runBuild(dir: string, command: Command): Promise<void> {
   const docs = objects.map(({ doc }) => doc);
   tellWarnings([...settings.notices, ...flagNotices(command)], warnings);
   if (flags.output) (await import('./save.js')).saveManifests(docs, flags.output, flags.format);
+  // In kustomize's place the reader is Argo CD, which parses JSON several times faster than YAML.
+  else if (isInPlace() && command.getOptionValueSource('format') === 'default')
+    await print(docs.map((doc) => `${writeJsonForArgoCd(doc)}\n`).join(''));
   else await print(formatManifests(docs, flags.format));
 }
 

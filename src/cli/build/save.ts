@@ -1,10 +1,10 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
+import { replaceFiles, writing } from '../../edit/replace-files.js';
 import { CLUSTER } from '../../kubernetes/identity.js';
 import { Catalog } from '../../kubernetes/merging/catalog.js';
 import { identityOf } from '../../resource/resource.js';
-import { systemReason } from '../../sources/system/errors.js';
 import { type MapNode, nodeAt } from '../../yaml/tree.js';
 import { type Format, formatManifest, formatManifests } from '../terminal/manifests.js';
 
@@ -76,36 +76,4 @@ function fileNames(docs: readonly MapNode[], format: Format): Map<string, MapNod
     named.set(file, doc);
   }
   return named;
-}
-
-/** Writes all files under other names first, so that a full disk leaves the old ones as they were. */
-function replaceFiles(files: readonly (readonly [path: string, text: string])[]): void {
-  const drafts: string[] = [];
-  try {
-    for (const [path, text] of files) {
-      const draft = join(dirname(path), `.kustard-${process.pid}-${drafts.length}`);
-      drafts.push(draft);
-      writing(path, () => writeFileSync(draft, text, { flag: 'wx', mode: modeFor(path) }));
-    }
-    files.forEach(([path], index) => {
-      writing(path, () => renameSync(drafts[index] as string, path));
-    });
-  } catch (error) {
-    for (const draft of drafts) if (existsSync(draft)) rmSync(draft);
-    throw error;
-  }
-}
-
-/** A file that its owner made private stays so. */
-function modeFor(path: string): number {
-  const old = statSync(path, { throwIfNoEntry: false });
-  return old ? old.mode & 0o777 : 0o666;
-}
-
-function writing<T>(path: string, act: () => T): T {
-  try {
-    return act();
-  } catch (error) {
-    throw new KustardError(`cannot write ${path}: ${systemReason(error)}`);
-  }
 }

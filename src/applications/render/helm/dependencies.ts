@@ -63,6 +63,7 @@ function mounted({ files, path: top }: TreeFolder, mounts: ReadonlyMap<string, T
     list(path) {
       const { tree, found } = resolve(path);
       const names = found.kind === 'folder' ? tree.list(found.path) : [];
+      if (path === top) return [...new Set([...names, 'charts'])];
       return path === home ? [...names, ...mounts.keys()] : names;
     },
   };

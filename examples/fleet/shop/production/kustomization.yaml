@@ -1,0 +1,5 @@
+resources:
+  - ../base
+replicas:
+  - name: shop
+    count: 3

@@ -1,0 +1,3 @@
+site: berlin
+stage: production
+version: 1.4.2

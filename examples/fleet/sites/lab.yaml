@@ -1,0 +1,3 @@
+site: lab
+stage: staging
+version: 1.5.0
