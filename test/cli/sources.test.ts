@@ -1,12 +1,16 @@
 import { once } from 'node:events';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { parameterVariable } from '../argocd/call.js';
+import { silentServer } from '../support/apps.js';
 import { demoChart } from '../support/chart-servers.js';
 import { DEPLOYMENT, kustard, objectsIn, startKustard } from '../support/cli.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { installed, testFolder } from '../support/host.js';
+import { eventually } from '../support/sidecar.js';
 
 test('init fetches remote bases, so that generate need not', async () => {
   const served = testFolder();
@@ -21,6 +25,36 @@ test('init fetches remote bases, so that generate need not', async () => {
   };
   expect(await run('init')).toEqual({ status: 0, objects: 0, packs: 1 });
   expect(await run('generate')).toEqual({ status: 0, objects: 1, packs: 1 });
+});
+
+describe.skipIf(!existsSync('/proc/self')).each(['SIGINT', 'SIGTERM'] as const)('%s', (signal) => {
+  /** Node itself handles the other two, so SIGHUP shows whether kustard is catching signals. */
+  const isCatching = (pid) => /^SigCgt:.*[13579bdf]$/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+
+  test('ends a long build that follows a fetch, and leaves no file', async () => {
+    const [served, temp] = [testFolder(), testFolder()];
+    repository(join(served, 'base'), { 'kustomization.yaml': 'resources: [web.yaml]\n', 'web.yaml': DEPLOYMENT });
+    const server = await gitServer(served);
+    const app = testFolder({
+      'kustomization.yaml': `resources: ["${server.url}/base.git"]\npatches: [{path: long.yaml}]\n`,
+      'long.yaml': `${DEPLOYMENT}? list\n:\n${'- &a !!str x\n'.repeat(1_000_000)}`,
+    });
+    const child = startKustard(['build'], app, { KUSTARD_CACHE_DIR: testFolder(), TMPDIR: temp });
+    await eventually(() => server.packsSent() && !isCatching(child.pid));
+    child.kill(signal);
+    expect([await once(child, 'close'), readdirSync(temp)]).toEqual([[null, signal], []]);
+  });
+
+  test('stops a git that waits for a silent host, with its helpers', async () => {
+    const [git, temp] = [await silentServer(), testFolder()];
+    onTestFinished(git.close);
+    const child = startKustard(['build'], testFolder(git.app), { TMPDIR: temp });
+    await eventually(git.connections);
+    child.kill(signal);
+    const [status] = await once(child, 'close');
+    expect([status, readdirSync(temp)]).toEqual([128 + constants.signals[signal], []]);
+    await eventually(() => git.connections() === 0);
+  });
 });
 
 describe.skipIf(!installed('helm'))('Helm', () => {

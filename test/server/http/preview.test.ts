@@ -115,6 +115,14 @@ test('refuses callers and bodies that are wrong, before any fetch', async () => 
   expect(widening).toMatchObject({ status: 422, error: expect.stringContaining('only the operator') });
 });
 
+test("expands the cluster's variables in env, with the version as Argo CD gives it", async () => {
+  const { render } = await previewService({ KUSTARD_SUBSTITUTE: 'true' });
+  const { repoURL } = await served({ ...smallApp(), 'map.yaml': configMap('a', '${CLUSTER}') });
+  const env = [{ name: 'CLUSTER', value: '$KUBE_VERSION $KUBE_API_VERSIONS' }];
+  const { objects } = await render({ repoURL, env, kubeVersion: 'v1.31.2-eks.1', apiVersions: ['v1', 'apps/v1'] });
+  expect(objects[0].data.key).toBe('1.31.2 v1,apps/v1');
+});
+
 test('obeys the allowed remotes', async () => {
   const [allowed, other] = [await served(smallApp()), await served(smallApp())];
   const { render } = await previewService({ KUSTARD_ALLOWED_REMOTES: allowed.server.host });

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Checkout } from '../../../src/engine/interfaces/host.js';
@@ -110,6 +110,17 @@ describe('a remote base', () => {
     const folder = await checkout.files.onDisk();
     expect(readlinkSync(join(folder, 'in'))).toBe('base/a.yaml');
     expect(statSync(join(folder, 'run')).mode & 0o100).toBe(0o100);
+  });
+
+  it('has its files whose names are not UTF-8', async () => {
+    const { repo, url } = await served();
+    for (const name of ['caf\xe8', 'caf\xe9']) writeFileSync(Buffer.from(`${repo.folder}/${name}`, 'latin1'), 'x');
+    repo.commit({});
+    const operator = { 'cache-dir': testFolder() };
+    for (const _ of ['cold', 'warm']) {
+      const checkout = await openRemote(`${url}.git`, { operator });
+      expect(checkout.files.list('.').map((name) => textIn(checkout, name))).toEqual(['folder', 'x', 'x']);
+    }
   });
 
   it('reports progress, and its end', async () => {

@@ -49,6 +49,27 @@ describe.skipIf(!hasHelm)('helm template', () => {
     );
   });
 
+  it('is told of more API versions than a variable could hold', async () => {
+    const many = Array.from({ length: 4000 }, (_, index) => `group-${index}.provider.example.com/v1/Kind`);
+    const plugin = { KUBE_API_VERSIONS: [...many, 'example.com/v1'].join(',') };
+    expect(parse(await render({}, {}, { plugin })).data.widgets).toBe('true');
+  });
+
+  it("takes an Application's parameters over the values files, and blanks them out of errors", async () => {
+    const assignments = { set: ['color=red'], 'set-string': ['password=hunter2'], 'set-literal': [] };
+    const release = { assignments, values: [Buffer.from('color: green')] };
+    expect(JSON.parse(parse(await render({}, release)).data.values)).toMatchObject({ color: 'red' });
+    const failing = { 'templates/bad.yaml': '{{ fail .Values.password }}' };
+    expect(await refusal(render(failing, release))).toMatch(/bad.yaml.*: \*\*\*/);
+  });
+
+  it('takes decrypted values, and shows only the place when it fails on them', async () => {
+    const release = { values: [Buffer.from('color: ab')], secretValues: true, debug: true };
+    expect(JSON.parse(parse(await render({}, release)).data.values)).toMatchObject({ color: 'ab' });
+    const failing = { 'templates/bad.yaml': '\n{{ fail (printf "demo/%s.yaml:1" .Values.color) }}' };
+    expect(await refusal(render(failing, release))).toMatch(/demo:\nat templates\/bad.yaml:2\nHelm's message could/);
+  });
+
   it('takes names as names, never as options', async () => {
     expect(await refusal(render({}, { releaseName: '--help' }))).toMatch(/release name "--help"/);
     expect(parse(await render({}, { namespace: '--debug' })).data.namespace).toBe('--debug');

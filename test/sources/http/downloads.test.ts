@@ -90,6 +90,8 @@ describe('a remote file', () => {
     const { url } = await serve((_, response) => response.end(OBJECT), tls);
     expect(await refusal(download(`${url}/a.yaml`))).toContain('certificate is not trusted');
     expect(await download(`${url}/a.yaml`, { processEnv: { SSL_CERT_FILE: tls.file } })).toBe(OBJECT);
+    const folders = `${testFolder()}/absent:${testFolder({ 'a.crt': tls.cert, note: 'text', 'sub/b': '' })}`;
+    expect(await download(`${url}/a.yaml`, { processEnv: { SSL_CERT_DIR: folders } })).toBe(OBJECT);
   });
 
   it("goes through the operator's proxy", async () => {

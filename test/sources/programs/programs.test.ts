@@ -25,6 +25,12 @@ describe('a function', () => {
     expect(await run(script, {}, { plugin, processEnv })).toBe('prod key\n');
   });
 
+  it('finds a variable that is too long for Linux in a file', async () => {
+    const plugin = { KUBE_API_VERSIONS: 'a/v1,'.repeat(40_000) };
+    const script = 'echo "${KUBE_API_VERSIONS-unset} $(wc -c < "$KUBE_API_VERSIONS_FILE")"';
+    expect(await run(script, {}, { plugin })).toMatch(/^unset +200000\n$/);
+  });
+
   it('fails with its last words, without the secrets that it was given', async () => {
     expect(await refusal(run('echo partial; echo "bad: hunter2" >&2; exit 3', { secrets: ['hunter2'] }))).toBe(
       'app/kustomization.yaml:2: the function ./fn failed with exit status 3:\nbad: ***\n',
