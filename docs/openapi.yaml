@@ -41,7 +41,8 @@ paths:
       summary: Render an app from git, as the plugin would.
       description: >-
         The route exists only when KUSTARD_API_TOKEN is set. The repository and its remote bases must be among the
-        allowed remotes. The objects are for reading, not for applying, because Secret values are masked.
+        allowed remotes. The objects are for reading, not for applying, because Secret values are masked and
+        SOPS files are not decrypted.
       security:
         - token: []
       requestBody:
@@ -108,7 +109,7 @@ components:
         path:
           type: string
           default: "."
-          description: The kustomization's folder in the repository.
+          description: The app's folder in the repository. One without a kustomization is read as a plain directory.
         parameters:
           type: array
           description: As in an Application's spec.source.plugin.parameters.
@@ -122,7 +123,7 @@ components:
               map: { type: object, additionalProperties: { type: string } }
         env:
           type: array
-          description: As in an Application's spec.source.plugin.env.
+          description: As in an Application's spec.source.plugin.env. A value may use the build variables, $KUBE_VERSION and $KUBE_API_VERSIONS.
           items:
             type: object
             additionalProperties: false
@@ -138,7 +139,7 @@ components:
           description: The Application's destination. It sets ARGOCD_APP_NAMESPACE, and moves no object.
         kubeVersion:
           type: string
-          description: The cluster's version, for Helm charts and KUBE_VERSION.
+          description: The cluster's version, for Helm charts and KUBE_VERSION. As in Argo CD, v1.31.2-eks.1 becomes 1.31.2.
         apiVersions:
           type: array
           items: { type: string }
