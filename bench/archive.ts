@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import { Parser } from 'tar';
 import { walkTar } from '../src/sources/archive/tar.js';
-import { archiveOf } from '../test/support/archive.js';
+import { archiveOf, type Packed, type Repository } from '../test/support/archive.js';
 import { cpuMs } from '../test/support/process-use.js';
 import { startSidecar } from '../test/support/sidecar.js';
 import { printHead, printRow, race, show } from './measure.js';
@@ -33,7 +33,17 @@ spec:
 `;
 }
 
-function repository(otherFiles: number): [string, string][] {
+/** As in Argo CD's archives, each folder has an entry before what it holds. */
+function withFolders(files: [string, string][]): Repository {
+  const entries = new Map<string, Packed>();
+  for (const [path, content] of files) {
+    for (const { index } of path.matchAll(/\//g)) entries.set(path.slice(0, index), { type: 'Directory' });
+    entries.set(path, content);
+  }
+  return [...entries];
+}
+
+function repository(otherFiles: number): Repository {
   const apps = Array.from({ length: APPS }, (_, app): [string, string][] => [
     [`apps/app-${app}/deployment.yaml`, manifest(`app-${app}`)],
     [`apps/app-${app}/kustomization.yaml`, 'resources: [deployment.yaml]\nnamespace: shop\n'],
@@ -42,7 +52,7 @@ function repository(otherFiles: number): [string, string][] {
     `teams/team-${Math.floor(file / 400)}/service-${Math.floor(file / 20)}/file-${file}.yaml`,
     manifest(`other-${file}`),
   ]);
-  return [...apps.flat(), ...others];
+  return withFolders([...apps.flat(), ...others]);
 }
 
 /** The CPU time that a new server takes to render each app from its archive. */

@@ -1,19 +1,9 @@
-import { KustardError } from '../../diagnostics/error.js';
 import { tidyPath } from '../../engine/interfaces/paths.js';
 import { overLimit } from '../../settings/limits.js';
+import { badEntry, Folder, type Item } from './folder.js';
 import type { TarHeader } from './header.js';
 import type { ContentStore } from './store.js';
 import type { Sink } from './tar.js';
-
-export interface Folder {
-  readonly kind: 'folder';
-  readonly items: Map<string, Item>;
-}
-
-export type Item =
-  | Folder
-  | { readonly kind: 'file'; readonly size: number; readonly executable: boolean; readonly offset: number }
-  | { readonly kind: 'link'; readonly target: string };
 
 const TYPES: Readonly<Record<string, 'file' | 'hard link' | 'symlink' | 'folder' | 'sparse'>> = {
   0: 'file',
@@ -31,10 +21,12 @@ const UNUSUAL = /(?:^|\/)(?:[./]|$)/;
 
 /** An archive's entries, folder by folder. It refuses those that no checkout could have. */
 export class ArchiveIndex {
-  readonly root: Folder = { kind: 'folder', items: new Map() };
+  readonly root = new Folder('.');
   private readonly folders = new Map([['.', this.root]]);
-  /** Entries come folder by folder, so the next is most often in the same one as the last. */
-  private last = { path: '.', folder: this.root };
+  /** The plain files that came last, all from one folder. */
+  private run:
+    | { readonly folder: Folder; readonly names: string[]; readonly sizes: number[]; readonly offset: number }
+    | undefined;
   private entries = 0;
 
   constructor(
@@ -43,8 +35,9 @@ export class ArchiveIndex {
   ) {}
 
   at(path: string): Item | undefined {
+    this.endRun();
     const slash = path.lastIndexOf('/');
-    return this.folders.get(path) ?? this.folders.get(parentOf(path, slash))?.items.get(path.slice(slash + 1));
+    return path === '.' ? this.root : this.folders.get(parentOf(path, slash))?.items.get(path.slice(slash + 1));
   }
 
   add({ type, path: written, target, size, executable }: TarHeader): Sink | undefined {
@@ -53,7 +46,8 @@ export class ArchiveIndex {
     if (path === undefined) return undefined;
     switch (TYPES[type]) {
       case 'file':
-        this.put(path, { kind: 'file', size, executable, offset: this.store.size });
+        if (executable) this.put(path, { kind: 'file', size, executable, offset: this.store.size });
+        else this.extendRun(path, size);
         return this.store.append;
       case 'folder':
         if (!this.folders.has(path)) this.putFolder(path);
@@ -75,32 +69,48 @@ export class ArchiveIndex {
     }
   }
 
+  /** Call it after the last entry. */
+  endRun(): void {
+    this.run?.folder.addRun({ names: this.run.names.join('/'), sizes: this.run.sizes, offset: this.run.offset });
+    this.run = undefined;
+  }
+
   private count(): void {
     if (++this.entries > this.mostEntries) {
       throw overLimit('the archive has too many entries', 'max-entries', this.mostEntries);
     }
   }
 
-  private put(path: string, item: Item): void {
+  private extendRun(path: string, size: number): void {
     const slash = path.lastIndexOf('/');
-    const parent = parentOf(path, slash);
-    if (parent !== this.last.path) this.last = { path: parent, folder: this.folderFor(path, parent) };
-    const { items } = this.last.folder;
-    const before = items.size;
-    if (path === '.' || items.set(path.slice(slash + 1), item).size === before) throw badEntry(path, 'occurs twice');
+    if (this.run?.folder.path !== parentOf(path, slash)) {
+      this.endRun();
+      const folder = this.folderOf(path);
+      this.run = { folder, names: [], sizes: [], offset: this.store.size };
+    }
+    this.run.names.push(path.slice(slash + 1));
+    this.run.sizes.push(size);
+  }
+
+  private put(path: string, item: Item): void {
+    this.endRun();
+    this.folderOf(path).add(path.slice(path.lastIndexOf('/') + 1), item);
   }
 
   private putFolder(path: string): Folder {
-    const folder: Folder = { kind: 'folder', items: new Map() };
+    const folder = new Folder(path);
     this.put(path, folder);
     this.folders.set(path, folder);
     return folder;
   }
 
-  private folderFor(path: string, parent: string): Folder {
-    const found = this.at(parent);
-    if (found?.kind === 'folder') return found;
-    if (found) throw badEntry(path, 'lies below a file or a symlink');
+  /** The folder that holds an entry. An archive need not list it. */
+  private folderOf(path: string): Folder {
+    if (path === '.') throw badEntry(path, 'occurs twice');
+    const parent = parentOf(path, path.lastIndexOf('/'));
+    const folder = this.folders.get(parent);
+    if (folder) return folder;
+    if (this.at(parent)) throw badEntry(path, 'lies below a file or a symlink');
     this.count();
     return this.putFolder(parent);
   }
@@ -108,10 +118,6 @@ export class ArchiveIndex {
 
 function parentOf(path: string, lastSlash: number): string {
   return lastSlash < 0 ? '.' : path.slice(0, lastSlash);
-}
-
-function badEntry(path: string, what: string): KustardError {
-  return new KustardError(`the archive's entry ${JSON.stringify(path.slice(0, 200))} ${what}`);
 }
 
 /** The path in the tree, or nothing for git's own data. */

@@ -34,6 +34,7 @@ export async function readArchive(packed: Packed, { limits, memory, scratch }: A
       },
       entry: (entry) => index.add(entry),
     });
+    index.endRun();
   } catch (error) {
     store.close();
     throw error;

@@ -5,7 +5,8 @@ import type { FileTree } from '../../engine/interfaces/files.js';
 import { systemReason } from '../system/errors.js';
 import { linkFollower, staysInside } from '../trees/links.js';
 import { systemPath } from '../trees/names.js';
-import type { ArchiveIndex, Folder, Item } from './entries.js';
+import type { ArchiveIndex } from './entries.js';
+import type { Item } from './folder.js';
 import type { ContentStore } from './store.js';
 
 /** The entries as one build's files. They reach the folder `scratch` only when a program needs them on disk. */
@@ -17,8 +18,8 @@ export function treeOf(index: ArchiveIndex, store: ContentStore, scratch: string
     mkdirSync(scratch, { recursive: true });
     const root = mkdtempSync(join(scratch, 'archive-'));
     const written = new Map<Item, string | Buffer>();
-    const folders: [string, Folder][] = [['.', index.root]];
-    for (const [folder, { items }] of folders) {
+    const folders = [index.root];
+    for (const { path: folder, items } of folders) {
       for (const [name, item] of items) {
         const path = posix.join(folder, name);
         const file = systemPath(join(root, path));
@@ -30,7 +31,7 @@ export function treeOf(index: ArchiveIndex, store: ContentStore, scratch: string
           written.set(item, file);
         } else if (item.kind === 'folder') {
           mkdirSync(file);
-          folders.push([path, item]);
+          folders.push(item);
         } else if (staysInside(find(path))) {
           symlinkSync(systemPath(item.target), file);
         }
@@ -60,6 +61,7 @@ export function treeOf(index: ArchiveIndex, store: ContentStore, scratch: string
         unpacked ??= unpack();
         return unpacked;
       } catch (error) {
+        if (error instanceof KustardError) throw error;
         throw new KustardError(`cannot unpack the repository in the temporary folder: ${systemReason(error)}`);
       }
     },

@@ -34,6 +34,6 @@ async function listOne(remote: GitRemote, ref: string, call: GitCall): Promise<M
     ...call,
     env: { GIT_TRACE_PACKET: '2' },
   });
-  const listed = stderr.matchAll(/packet: +(?:fetch|git)< ([0-9a-f]{40}) ([^\s\\]+)(?:.* peeled:(\w+))?/g);
+  const listed = stderr.matchAll(/packet: +(?:fetch|git)< ([0-9a-f]{40}) (\S+?)(?=\s|\\0)(?:.* peeled:(\w+))?/g);
   return new Map(Array.from(listed, ([, id = '', name = '', peeled]) => [name, peeled ?? id]));
 }

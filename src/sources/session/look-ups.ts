@@ -27,7 +27,8 @@ export class SharedLookUps {
   private readonly lines = new Map<string, Line>();
 
   /** `seconds` is how long `ask` waits for an answer. `signal` ends the wait in line. */
-  run<T>(key: string, seconds: number, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {
+  async run<T>(key: string, seconds: number, signal: AbortSignal, ask: () => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
     const line = remembered(this.lines, key, () => new Line());
     const earlier = line.silence;
     line.length++;

@@ -73,6 +73,18 @@ describe('reading', () => {
     expect(text(await open(archiveOf({ [path]: 'x' })), path)).toBe('x');
   });
 
+  test('finds each content where plain files, programs and folders alternate', async () => {
+    const files = {
+      'a/1': 'one',
+      'a/run': { content: 'program', mode: 0o755 },
+      'a/2': 'two',
+      'a/b/3': 'three',
+      'a/4': 'four',
+    };
+    const tree = await open(archiveOf(files));
+    expect(Object.keys(files).map((path) => text(tree, path))).toEqual(['one', 'program', 'two', 'three', 'four']);
+  });
+
   test('treats __proto__ as a name', async () => {
     const tree = await open(archiveOf([['__proto__/constructor', 'x']]));
     expect([text(tree, '__proto__/constructor'), tree.find('toString').kind]).toEqual(['x', 'missing']);
@@ -116,7 +128,6 @@ describe('refusals', () => {
     ['an absolute path', archiveOf({ '/x': '' }), 'is outside the repository'],
     ['a hard link to the outside', archiveOf({ a: { type: 'Link', link: '../x' } }), 'is outside the repository'],
     ['a file below a symlink', archiveOf({ l: { link: '..' }, 'l/x': '' }), 'lies below a file or a symlink'],
-    ['a symlink over a folder', archiveOf({ 'l/x': '', l: { link: '..' } }), 'occurs twice'],
     ['an endless name', archiveOf({ [`${'a/'.repeat(3000)}x`]: '' }), 'too long a name'],
     ['no bytes', Buffer.alloc(0), 'damaged'],
     ['a tar without gzip', whole, 'damaged: gzip'],
@@ -126,6 +137,29 @@ describe('refusals', () => {
     ['entries after the end', gzipSync(Buffer.concat([whole, whole])), 'an entry follows its end'],
   ])('%s', async (_, bytes, message) => {
     await expect(open(bytes)).rejects.toThrow(message);
+  });
+
+  test.each([
+    ['a symlink over a folder', { 'a/l/x': '', 'a/l': { link: '..' } }],
+    [
+      'a folder over a file',
+      [
+        ['a/l', ''],
+        ['a/l/', { type: 'Directory' }],
+        ['a/l/x', ''],
+      ],
+    ],
+    [
+      'two files of one name',
+      [
+        ['a/l', 'x'],
+        ['a/l', 'y'],
+      ],
+    ],
+  ])('%s, each time that its folder is looked into', async (_, entries) => {
+    const tree = await open(archiveOf(entries));
+    for (const path of ['a/l', 'a/l/x']) expect(() => tree.find(path)).toThrow('"a/l" occurs twice');
+    await expect(tree.onDisk()).rejects.toThrow('occurs twice');
   });
 
   test('a size past the limit is refused from its header', async () => {
