@@ -5,9 +5,10 @@
 
 import { readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runLoad } from '../test/support/load.js';
+import { loadSettings, runLoad } from '../test/support/load.js';
 import { processUse } from '../test/support/process-use.js';
 import { startSidecar } from '../test/support/sidecar.js';
+import { onDisk } from './measure.js';
 
 const [requests = 10_000, clients = 50] = process.argv.slice(2).map(Number);
 const ROUNDS = 10;
@@ -15,7 +16,7 @@ const ROUNDS = 10;
 const SETTLE_MS = 75_000;
 
 const settings = Object.entries(process.env).filter(([name]) => name.startsWith('KUSTARD_'));
-const sidecar = await startSidecar(Object.fromEntries(settings));
+const sidecar = await startSidecar({ ...loadSettings(onDisk({})), ...Object.fromEntries(settings) });
 const use = () => ({ ...processUse(sidecar.child.pid), files: readdirSync(sidecar.tempDir).length });
 const rows = { started: use() };
 const faults = [];

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { configMap, MARK, namesOf, silentServer, smallApp } from '../support/apps.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { testFolder } from '../support/host.js';
-import { runLoad } from '../support/load.js';
+import { loadSettings, runLoad } from '../support/load.js';
 import { processUse } from '../support/process-use.js';
 import { busyWorkers, eventually, FUNCTIONS, holdWorker, testSidecar } from '../support/sidecar.js';
 
@@ -20,7 +20,7 @@ async function expectNothingLeft(sidecar) {
 
 describe('load', () => {
   test('50 clients with good and bad apps each get their own answer, and leave nothing', async () => {
-    const sidecar = await testSidecar({ KUSTARD_WORKERS: '2' });
+    const sidecar = await testSidecar({ ...loadSettings(testFolder()), KUSTARD_WORKERS: '2' });
     const { descriptors } = processUse(sidecar.child.pid);
     const outcome = await runLoad(sidecar.socketDir, { clients: 50, requests: 390 });
     expect(outcome).toEqual({ right: 390, wrong: [], failed: [] });
@@ -30,14 +30,14 @@ describe('load', () => {
   });
 
   test.each(['SIGTERM', 'SIGKILL'])('%s under load gives no wrong answer, and a restart serves', async (signal) => {
-    const home = testFolder();
-    const sidecar = await testSidecar({}, { home });
+    const [home, settings] = [testFolder(), loadSettings(testFolder())];
+    const sidecar = await testSidecar(settings, { home });
     const onReply = (done) => done === 40 && sidecar.child.kill(signal);
     const { wrong, failed } = await runLoad(sidecar.socketDir, { clients: 20, requests: 130, onReply });
     expect(wrong).toEqual([]);
     expect(failed.filter((text) => !/^(UNAVAILABLE|CANCELLED)/.test(text))).toEqual([]);
     expect(await sidecar.exited).toBe(signal === 'SIGTERM' ? 0 : signal);
-    const again = await testSidecar({}, { home });
+    const again = await testSidecar(settings, { home });
     expect((await runLoad(again.socketDir, { clients: 5, requests: 26 })).right).toBe(26);
   });
 

@@ -1,7 +1,11 @@
+import { execFileSync } from 'node:child_process';
+import { devNull } from 'node:os';
 import { isDeepStrictEqual } from 'node:util';
 import { configMap, MARK, smallApp } from './apps.js';
 import { archiveOf } from './archive.js';
+import { writeTree } from './host.js';
 import { PluginClient, streamOf } from './plugin-client.js';
+import { ageKey, DATA_ONLY, hasSops, ksops, secret } from './sops.js';
 
 /** Every request has the same paths and contents of its own, so that a reply with another's data is wrong. */
 function tenant(id: number) {
@@ -40,9 +44,41 @@ async function good({ named }, id) {
   );
 }
 
+/** Two projects, each with a key of its own and an archive that holds a password encrypted for that key. */
+const PROJECTS = (hasSops ? ['red', 'blue'] : []).map((name) => {
+  const { identity, recipient } = ageKey();
+  const flags = ['--age', recipient, ...DATA_ONLY, '--filename-override', 'login.yaml'];
+  const input = secret('login', `{password: of-${name}}`);
+  const sealed = execFileSync('sops', ['--config', devNull, 'encrypt', ...flags], { input, encoding: 'utf8' });
+  return { name, identity, archive: archiveOf({ ...ksops('files: [login.yaml]'), 'login.yaml': sealed }) };
+});
+
+/** Writes the projects' keys into a folder, and gives the variables that a server under load needs. */
+export function loadSettings(folder: string) {
+  writeTree(folder, Object.fromEntries(PROJECTS.map(({ name, identity }) => [`${name}/key.agekey`, identity])));
+  return { KUSTARD_SOPS_KEYS: folder };
+}
+
+/** The same archive comes from its own project and from the other, which must not be able to open it. */
+async function encrypted(sockets, id) {
+  if (!hasSops) return good(sockets, id);
+  const [owner, caller] = [PROJECTS[id % 2], PROJECTS[(id >> 1) % 2]];
+  const reply = sockets.named.generate(owner.archive, { env: { ARGOCD_APP_PROJECT_NAME: caller.name } });
+  if (caller !== owner) return refused(reply, 'INVALID_ARGUMENT', 'login.yaml');
+  return (await reply)[0].stringData.password === `of-${owner.name}`;
+}
+
+async function validated({ named }, id) {
+  const files = { ...smallApp(), 'map.yaml': configMap(`v${id}`) + (id % 2 ? `immutable: text-${id}\n` : '') };
+  const reply = named.generate(files, { parameters: [{ name: 'validate', string: 'true' }] });
+  return id % 2 ? refused(reply, 'INVALID_ARGUMENT', 'immutable') : (await reply)[0].metadata.name === `v${id}`;
+}
+
 /** Each says whether the reply was the right one. An odd count, so that every variant of `tenant` comes up. */
 const REQUESTS = [
   ...Array(7).fill(good),
+  encrypted,
+  validated,
   async ({ discovery }, id) =>
     (await discovery.match(smallApp('a', id % 2 ? MARK : ''))).isSupported === (id % 2 === 1),
   async ({ named }, id) =>

@@ -46,8 +46,6 @@ export async function withSignals<T>(
   }
 }
 
-export { type InterruptibleOptions as Session, withSignals as withSession };
-
 export async function withHost<T>(options: HostOptions, work: (host: OpenHost) => Promise<T>): Promise<T> {
   const host = createHost(options);
   try {

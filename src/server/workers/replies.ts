@@ -1,16 +1,14 @@
+import { writeJsonForArgoCd } from '../../argocd/json.js';
 import { locate } from '../../diagnostics/place.js';
 import type { BuildResult } from '../../engine/interfaces/request.js';
 import { hide } from '../../secrets/mask.js';
 import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
-import { unicodeEscape, writeJson } from '../../yaml/json.js';
 import type { MapNode } from '../../yaml/tree.js';
 import { Failure } from '../jobs/failure.js';
 
 /** Field 1, with a length: `ManifestResponse.manifests`. */
 const MANIFEST_TAG = 0x0a;
-/** Argo CD reads the JSON as YAML 1.1, which takes some of these for line breaks and refuses the others. */
-const NOT_PLAIN_IN_YAML = /[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g;
 
 /** The encoded reply to GenerateManifest, in a buffer of its own, which passes between threads without a copy. */
 export function manifestResponse(
@@ -54,7 +52,7 @@ function asJson(docs: readonly MapNode[], limits: Limits): { text: string; bytes
   const largest = limits['max-output-size'];
   let total = 0;
   return docs.map((doc) => {
-    const text = writeJson(doc).replace(NOT_PLAIN_IN_YAML, unicodeEscape);
+    const text = writeJsonForArgoCd(doc);
     const bytes = Buffer.byteLength(text);
     total += bytes;
     if (total > largest) throw overLimit('the manifests are too large', 'max-output-size', largest);

@@ -60,6 +60,16 @@ describe('the named socket', () => {
     );
   });
 
+  test("announces a build's warnings, and the parameters even if the build exhausts its worker", async () => {
+    const { named } = await testSidecar({ KUSTARD_WORKER_MEMORY: '32Mi' });
+    const [first] = await named.parameters(smallApp('a', 'images: [{name: absent, newTag: x}]\n'));
+    expect(first).toMatchObject({ name: 'warnings', array: [expect.stringContaining('absent')] });
+    const objects = Array.from({ length: 90_000 }, (_, index) => configMap(`m${index}`)).join('---\n');
+    expect(await named.parameters({ ...smallApp('a', 'namePrefix: p-\n'), 'map.yaml': objects })).toContainEqual(
+      expect.objectContaining({ name: 'namePrefix', string: 'p-' }),
+    );
+  });
+
   test('logs one line for a request, and counts it', async () => {
     const series = 'kustard_requests_total{method="generate",result="ok"}';
     const before = await sidecar.metric(series);

@@ -7,6 +7,7 @@ import { below, configMap, namesOf, silentServer, smallApp } from '../../support
 import { gitServer, repository } from '../../support/git-server.js';
 import { testFolder } from '../../support/host.js';
 import { busyWorkers, eventually, FUNCTIONS, holdWorker, testSidecar } from '../../support/sidecar.js';
+import { DATA_ONLY, encrypt, hasSops, KEY, ksops, secret } from '../../support/sops.js';
 
 const TOKEN = 'token-for-tests';
 const API = parse(readFileSync(new URL('../../../docs/openapi.yaml', import.meta.url), 'utf8'));
@@ -121,6 +122,13 @@ test("expands the cluster's variables in env, with the version as Argo CD gives 
   const env = [{ name: 'CLUSTER', value: '$KUBE_VERSION $KUBE_API_VERSIONS' }];
   const { objects } = await render({ repoURL, env, kubeVersion: 'v1.31.2-eks.1', apiVersions: ['v1', 'apps/v1'] });
   expect(objects[0].data.key).toBe('1.31.2 v1,apps/v1');
+});
+
+test.skipIf(!hasSops)('never decrypts, even where the server has the key', async () => {
+  const { render } = await previewService({ SOPS_AGE_KEY: KEY.identity, KUSTARD_SOPS_COMMAND: 'false' });
+  const sealed = await encrypt('login.yaml', secret('login', '{password: hunter2}'), DATA_ONLY);
+  const { repoURL } = await served({ ...ksops('files: [login.yaml]'), 'login.yaml': sealed });
+  expect(await render({ repoURL })).toMatchObject({ status: 200, objects: [{ stringData: { password: '(hidden)' } }] });
 });
 
 test('obeys the allowed remotes', async () => {
