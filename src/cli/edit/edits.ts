@@ -12,8 +12,9 @@ import {
   type Pairs,
   removePairs,
 } from '../../edit/rules/pairs.js';
-import { addPatches, removePatch, TARGET_FIELDS } from '../../edit/rules/patches.js';
+import { addPatches, removePatch } from '../../edit/rules/patches.js';
 import { setReplicas } from '../../edit/rules/replicas.js';
+import { SELECTOR_FIELDS } from '../../resource/select/selector.js';
 import { fromValue } from '../../yaml/json.js';
 import { type Node, type Scalar, stringNode } from '../../yaml/tree.js';
 import { isInPlace } from '../session/root.js';
@@ -135,7 +136,7 @@ function buildMetadataOf(call: EditCall): Scalar[] {
 function patchOf({ flags }: EditCall): Node {
   const { path, patch } = flags;
   if (!path === !patch) throw new KustardError('give either --path or --patch');
-  const target = TARGET_FIELDS.filter((name) => flags[name]).map((name) => [name, flags[name]]);
+  const target = SELECTOR_FIELDS.filter((name) => flags[name]).map((name) => [name, flags[name]]);
   return fromValue({
     ...(path ? { path } : { patch }),
     target: target.length ? Object.fromEntries(target) : undefined,

@@ -1,17 +1,8 @@
 import { KustardError } from '../../diagnostics/error.js';
 import { field } from '../../engine/kustomization/field-names.js';
+import { SELECTOR_FIELDS } from '../../resource/select/selector.js';
 import type { MapNode, Node } from '../../yaml/tree.js';
 import { listField, textField, withListField } from './fields.js';
-
-export const TARGET_FIELDS = [
-  'group',
-  'version',
-  'kind',
-  'name',
-  'namespace',
-  'labelSelector',
-  'annotationSelector',
-] as const;
 
 export function addPatches(kustomization: MapNode, entries: readonly Node[]): MapNode {
   const stray = entries.find((entry) => !field(entry, 'patch') && !field(entry, 'path'));
@@ -31,6 +22,6 @@ export function removePatch(kustomization: MapNode, entry: Node): MapNode {
 
 function summaryOf(entry: Node): string {
   const target = field(entry, 'target');
-  const selector = target && TARGET_FIELDS.map((name) => textField(target, name));
+  const selector = target && SELECTOR_FIELDS.map((name) => textField(target, name));
   return JSON.stringify([textField(entry, 'path'), textField(entry, 'patch'), selector, !field(entry, 'options')]);
 }
