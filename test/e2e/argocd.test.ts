@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { asParameters, namesOf, silentServer, smallApp } from '../support/apps.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { installed, testFolder } from '../support/host.js';
-import { ARGOCD_BIN, startRepoServer, startStockServer } from '../support/repo-server.js';
+import { ARGOCD_BIN, SMALL_UPLOADS, startRepoServer, startStockServer } from '../support/repo-server.js';
 import { eventually, startSidecar } from '../support/sidecar.js';
 import { FILES, NATIVE_OPTIONS } from './repository.js';
 
@@ -105,6 +105,31 @@ describe.skipIf(!ARGOCD_BIN || !installed('kustomize'))('a real repo-server', ()
 
       test('refuses to return no objects', async () => {
         await expect(named('empty')).rejects.toThrow('allow-empty');
+      });
+    });
+
+    describe('and small uploads', () => {
+      running(start, { KUSTARD_DISCOVERY: 'off' });
+      let small: typeof argo;
+      beforeAll(async () => {
+        small = await startRepoServer(join(home, 'plugins'), SMALL_UPLOADS);
+      });
+      afterAll(() => small.stop());
+      const cut = (generatePaths, parameters = []) =>
+        small.generate({ repoURL, path: 'team/overlay', generatePaths, plugin: { name: 'kustard', parameters } });
+
+      test("gives native kustomize's objects from a cut upload", async () => {
+        expect((await cut('.;../base')).objects).toEqual((await generate('team/overlay')).objects);
+      });
+
+      test('names the annotation when a base or a component was cut off', async () => {
+        await expect(cut('.')).rejects.toThrow(/team\/base .*manifest-generate-paths/s);
+        const optional = asParameters({ components: ['../../extra'], ignoreMissingComponents: true });
+        await expect(cut('.;../base', optional)).rejects.toThrow(/extra .*manifest-generate-paths/s);
+      });
+
+      test("renders a folder without a kustomization as Argo CD's own directory", async () => {
+        expect((await named('directory')).objects).toEqual((await generate('directory')).objects);
       });
     });
 

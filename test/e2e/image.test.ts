@@ -15,6 +15,7 @@ import { freePorts, listens } from '../support/repo-server.js';
 import { repoServerClient } from '../support/repo-server-client.js';
 import { forgetfulRedis } from '../support/repo-server-redis.js';
 import { eventually } from '../support/sidecar.js';
+import { DATA_ONLY, KEY, ksops, secret } from '../support/sops.js';
 
 const { KUSTARD_IMAGE, ARGOCD_IMAGE } = process.env;
 if (!KUSTARD_IMAGE || !ARGOCD_IMAGE) console.warn('KUSTARD_IMAGE or ARGOCD_IMAGE is not set: the image is not tested');
@@ -26,6 +27,7 @@ const CHARTED = below('charted', {
   'charts/facts/templates/map.yaml': configMap('facts', '"{{ .Capabilities.HelmVersion.Version }}"'),
 });
 const SETTINGS = { KUSTARD_ENABLE_HELM: 'true', KUSTARD_HELM_COMMAND: 'helm3' };
+const sopsKeys = { shop: 'shop-keys' };
 const NAMED = { plugin: { name: 'kustard' } };
 
 /** With chroot isolation, buildah would follow the image's link /var/run on the host. */
@@ -104,13 +106,30 @@ describe.skipIf(!KUSTARD_IMAGE || !ARGOCD_IMAGE)('the image', { timeout: 180_000
       client.close();
       redis.close();
     });
-    return async (path, rest) => (await client.generate({ repoURL, path, ...rest })).objects[0].data;
+    return async (path, rest) => {
+      const [first] = (await client.generate({ repoURL, path, ...rest })).objects;
+      return first.data ?? first.stringData;
+    };
+  }
+
+  async function expectProgramsToRun(firstData, section) {
+    expect((await firstData('charted', section)).key).toMatch(/^v3\./);
+    expect(await firstData('encrypted', { ...section, project: 'shop' })).toEqual({ a: 'clear' });
+    await expect(firstData('encrypted', { ...section, project: 'stranger' })).rejects.toThrow('stranger');
   }
 
   beforeAll(() => {
     home = mkdtempSync(join(tmpdir(), 'kustard-test-'));
     [ours, argos] = [KUSTARD_IMAGE, ARGOCD_IMAGE].map((image) => buildah('from', '--pull-never', image));
     cpSync('examples/shop', join(home, 'repo/shop'), { recursive: true });
+    writeTree(join(home, 'repo/encrypted'), {
+      ...ksops('files: [secret.yaml]'),
+      'secret.yaml': secret('db', '{a: clear}'),
+    });
+    const encrypt = ['encrypt', '--age', KEY.recipient, ...DATA_ONLY, '--in-place', 'secret.yaml'];
+    execFileSync('sops', encrypt, { cwd: join(home, 'repo/encrypted') });
+    const keys = repoServerValues({ sopsKeys }).volumes.find((each) => each.secret);
+    writeTree(volume(keys.name), { '..data/a.agekey': KEY.identity, 'a.agekey': { link: '..data/a.agekey' } });
     repository(join(home, 'repo'), CHARTED);
     execFileSync('chown', ['-R', '999:999', join(home, 'repo')]);
     // What Argo CD's own init container does.
@@ -133,7 +152,7 @@ describe.skipIf(!KUSTARD_IMAGE || !ARGOCD_IMAGE)('the image', { timeout: 180_000
   });
 
   test.each(['serve', 'stock'])('serves a repo-server as its sidecar: %s', async (mode) => {
-    const values = repoServerValues({ sidecar: { mode }, smallUploads: true });
+    const values = repoServerValues({ sidecar: { mode }, smallUploads: true, sopsKeys });
     const [sidecar] = values.extraContainers;
     const { Entrypoint } = JSON.parse(buildah('inspect', ours)).OCIv1.config;
     const socket = join(volume('plugins'), 'kustard.sock');
@@ -146,11 +165,11 @@ describe.skipIf(!KUSTARD_IMAGE || !ARGOCD_IMAGE)('the image', { timeout: 180_000
 
     const firstData = await startRepoServer(values);
     expect((await firstData('shop/overlays/production', NAMED)).GREETING).toBe('Welcome to the shop');
-    expect((await firstData('charted', NAMED)).key).toMatch(/^v3\./);
+    await expectProgramsToRun(firstData, NAMED);
   });
 
   test("as an init container, puts kustard in kustomize's place in an image without Node", async () => {
-    const values = repoServerValues({ sidecar: { mode: 'none' }, inPlace: { mode: 'all' } });
+    const values = repoServerValues({ sidecar: { mode: 'none' }, inPlace: { mode: 'all' }, sopsKeys });
     // A pod that restarts runs it again, on the same volume.
     for (let run = 0; run < 2; run++) buildah(...runArguments(ours, values.initContainers[0]));
     expect(buildah(...runArguments(argos, { command: ['sh', '-c', 'command -v node || echo none'] }))).toBe('none');
@@ -160,6 +179,6 @@ describe.skipIf(!KUSTARD_IMAGE || !ARGOCD_IMAGE)('the image', { timeout: 180_000
     expect(await greeting({ version: 'kustard', namePrefix: 'a-' })).toBe('Welcome to the shop');
     expect(await greeting(undefined)).toBe('Welcome to the shop');
     expect(await greeting({ version: 'native' })).toBe('"Welcome to the shop"');
-    expect((await firstData('charted')).key).toMatch(/^v3\./);
+    await expectProgramsToRun(firstData, {});
   });
 });

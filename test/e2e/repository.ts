@@ -17,6 +17,8 @@ spec:
 export const FILES = {
   ...below('plain', smallApp('plain')),
   ...below('marked', smallApp('marked', MARK)),
+  ...below('team/base', smallApp('team')),
+  'team/overlay/kustomization.yaml': 'namePrefix: a-\nresources: [../base]\n',
   'directory/map.yaml': configMap('directory'),
   'base/kustomization.yaml': 'resources: [web.yaml]\nconfigMapGenerator:\n- {name: settings, literals: [a=b]}\n',
   'base/web.yaml': DEPLOYMENT,

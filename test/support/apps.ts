@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { stringify } from 'yaml';
 import { archiveOf } from './archive.js';
-import { streamOf } from './plugin-client.js';
 
 export const MARK = 'metadata:\n  annotations:\n    kustard/enabled: "true"\n';
 
@@ -35,24 +34,6 @@ export const namesOf = (objects) => objects.map(({ metadata }) => metadata.name)
 /** A small app in a repository that does not compress. */
 export function bulkyArchive(bytes: number, name = 'bulky'): Buffer {
   return archiveOf({ 'bulk.bin': randomBytes(bytes), ...smallApp(name) });
-}
-
-let longStream: object[] | undefined;
-
-/** Takes a worker, and keeps it, by sending all but the end of a large archive. */
-export function holdWorker(client) {
-  longStream ??= streamOf(bulkyArchive(1_200_000, 'held'), { chunkSize: 32_768 });
-  const { stream, reply } = client.open('GenerateManifest');
-  for (const part of longStream.slice(0, -1)) stream.write(part);
-  reply.catch(() => {});
-  return {
-    reply,
-    vanish: () => stream.cancel(),
-    async finish() {
-      stream.end(longStream.at(-1));
-      return namesOf((await reply).manifests.map((text) => JSON.parse(text)));
-    },
-  };
 }
 
 /** A git server on loopback that takes connections and never answers. */
