@@ -14,7 +14,16 @@ import {
   run,
   show,
 } from './measure.js';
-import { oneFile, patchedServices, services, type Tree, tenants } from './trees.js';
+import {
+  embeddedFields,
+  jsonAdds,
+  oneFile,
+  patchedServices,
+  selectedServices,
+  services,
+  type Tree,
+  tenants,
+} from './trees.js';
 
 const timed = (argv: Argv) => (): number => run(argv).ms;
 const overlayOf = (tree: Tree): string => join(onDisk(tree), 'overlay');
@@ -78,6 +87,9 @@ export async function measureGrowth(runs: number): Promise<void> {
     ['With a patch and a replacement each, 2,000 objects', patchedServices, 2000, 100],
     ['Overlays of one base, 2,000 objects', tenants, 2000, 100],
     ['One file, 2 MB', oneFile, 2, 0.03],
+    ['1,000 replacements into one embedded text', embeddedFields, 1000, 20],
+    ['A JSON patch of 5,000 adds to a map of as many keys', jsonAdds, 5000, 50],
+    ['400 patches that select by `app in (a,b)`', selectedServices, 2000, 100],
   ];
   for (const [label, make, size, checkedSize] of shapes) {
     // kustomize would take hours on the large trees, so the objects are compared on a small one of the same shape.

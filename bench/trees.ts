@@ -172,3 +172,35 @@ export function oneFile(megabytes: number): Tree {
     'overlay/kustomization.yaml': overlay(['base'], '2.0'),
   };
 }
+
+const times = (count: number, line: (index: number) => string): string =>
+  Array.from({ length: count }, (_, index) => line(index)).join('');
+
+function overConfigMap(data: string, fields: string): Tree {
+  return {
+    'overlay/map.yaml': `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: settings\ndata:\n${data}`,
+    'overlay/kustomization.yaml': `resources:\n- map.yaml\n${fields}`,
+  };
+}
+
+/** A replacement for each field of one embedded YAML text. */
+export function embeddedFields(count: number): Tree {
+  const replacement = (index: number): string =>
+    `- sourceValue: new-${index}\n  targets: [{select: {kind: ConfigMap}, fieldPaths: [data.text.key${index}]}]\n`;
+  const text = times(count, (index) => `    key${index}: old # the value of field ${index}\n`);
+  return overConfigMap(`  text: |\n${text}`, `replacements:\n${times(count, replacement)}`);
+}
+
+/** One JSON patch that adds as many keys to a map as it has. */
+export function jsonAdds(count: number): Tree {
+  const adds = times(count, (index) => `    - {op: add, path: /data/new${index}, value: a}\n`);
+  const data = times(count, (index) => `  key${index}: a\n`);
+  return overConfigMap(data, `patches:\n- target: {kind: ConfigMap}\n  patch: |\n${adds}`);
+}
+
+/** The services, with a patch for each that selects by a set of labels. */
+export function selectedServices(objects: number): Tree {
+  const patch = (name: string): string =>
+    `- target: {labelSelector: "app in (${name},other)"}\n  patch: "[{op: add, path: /spec/minReadySeconds, value: 5}]"\n`;
+  return services(objects, '2.0', namesFor(objects).map(patch).join(''));
+}

@@ -7,8 +7,20 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Cli from './main.js';
 
-/** Argo CD runs several edits for each render, so `edit` and `version` have a small file of their own. */
-export type Bundle = 'cli' | 'edit';
+/** Argo CD waits for `render` and several runs of `edit` each time, so these have small files without the other commands. */
+export type Bundle = 'cli' | 'edit' | 'render';
+
+/** The commands of each small file. */
+const SMALL_BUNDLES = {
+  edit: ['edit', 'version'],
+  render: ['build', 'init', 'generate', 'discover', 'parameters'],
+};
+
+export function bundleFor(args: readonly string[]): Bundle {
+  const [command = ''] = args;
+  if (SMALL_BUNDLES.edit.includes(command)) return 'edit';
+  return SMALL_BUNDLES.render.includes(command) && !args.some((arg) => arg.startsWith('--app')) ? 'render' : 'cli';
+}
 
 /** Bytecode fits one Node. Any other finds no file, and compiles as usual. */
 export function bytecodeFile(bundle: Bundle): string {

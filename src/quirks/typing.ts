@@ -26,7 +26,8 @@ export function isWrittenNull(node: Node | undefined): boolean {
 /** A value after kustomize has read it as text, and set it anew. */
 export function rewrittenAsText(node: Node): Scalar {
   const scalar = node.kind === 'scalar' ? node : stringNode('', node);
-  return scalar.with({ type: 'string', typing: typingOfText(scalar.text) });
+  const typing = typingOfText(scalar.text);
+  return scalar.type === 'string' && scalar.typing === typing ? scalar : scalar.with({ type: 'string', typing });
 }
 
 /** A generator's value. Its quotes are for looks alone. */

@@ -8,10 +8,11 @@ import type { PairsField, SharedLabels } from '../quirks/shared-labels.js';
 import { copiedOver, quotedText, textOver, valueOver } from '../quirks/typing.js';
 import { isRepaired } from '../settings/repairs.js';
 import type { AppSettings } from '../settings/table.js';
-import { isNull, type MapNode, type Node, type Scalar, stringNode } from '../yaml/tree.js';
+import { isNull, type MapNode, type Node, nodeAt, type Scalar, stringNode } from '../yaml/tree.js';
 import { mapWritten, type NodePath } from '../yaml/walk.js';
 import { type FieldTypes, keepsSpelling } from './field-types.js';
 import type { Cause } from './history.js';
+import { setAt, withStringPairs } from './metadata.js';
 import { editFields } from './paths/edit-field.js';
 import type { Resource } from './resource.js';
 import { isSecretKind } from './secrecy.js';
@@ -132,6 +133,16 @@ export class Draft {
     });
   }
 
+  /** The node for a field whose text is edited within. Only its growth counts, as one text may be edited many times. */
+  rewrite(old: Scalar, change: (current: Scalar) => Scalar): Scalar {
+    const { place } = this.cause;
+    return this.update(old, (current) => {
+      const next = change(current);
+      this.context.charge(Math.max(next.text.length - current.text.length, 0), place);
+      return next.with({ place });
+    });
+  }
+
   /** The node for a field whose scalar changes in any other way. A shared label stays, and changes in `finish`. */
   update<Old extends Scalar | undefined>(old: Old, change: (current: Old) => Scalar): Scalar {
     if (!old || !this.context.sharedLabels.has(old)) return change(old);
@@ -152,6 +163,13 @@ export class Draft {
     const { context, cause } = this;
     context.charge(Math.max(0, context.weigh(doc, doc) - context.weigh(this.doc, doc)), cause.place);
     this.doc = context.sharedLabels.unshare(doc);
+  }
+
+  /** kustomize reads all of an object's own labels or annotations as text for some steps, and sets them anew. */
+  setPairsAnew(field: PairsField): void {
+    const doc = withStringPairs(this.doc, field);
+    const pairs = nodeAt(doc, 'metadata', field);
+    this.doc = pairs ? setAt(doc, ['metadata', field], this.context.sharedLabels.unshare(pairs)) : doc;
   }
 
   /** kustomize passes the object through JSON for some steps. */

@@ -21,7 +21,7 @@ export function setAt(map: MapNode, keys: readonly string[], value: Node | undef
   return value ? map.set(key, setAt(mapNode([], value), rest, value)) : map;
 }
 
-/** Sets every label or annotation anew as a string, so that none is shared any more. A field that holds none leaves. */
+/** Sets every label or annotation anew as a string. A field that holds none leaves. */
 export function withStringPairs(doc: MapNode, field: PairsField): MapNode {
   const pairs = nodeAt(doc, 'metadata', field);
   if (!pairs) return doc;

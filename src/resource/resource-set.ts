@@ -15,7 +15,7 @@ function pairKeys(field: PairsField): (resource: Resource) => string[] {
   return ({ doc }) => {
     const pairs = nodeAt(doc, 'metadata', field);
     if (pairs?.kind !== 'map') return [];
-    return pairs.entries().map(([key, value]) => `${key}=${value.kind === 'scalar' ? value.text : ''}`);
+    return pairs.entries().flatMap(([key, value]) => [key, `${key}=${value.kind === 'scalar' ? value.text : ''}`]);
   };
 }
 
@@ -28,6 +28,8 @@ const INDEXES = {
 };
 
 export type IndexName = keyof typeof INDEXES;
+/** Members that may pass a test, and about how many they are. */
+export type Candidates = Iterable<Resource> & { readonly size: number };
 type Index = Map<string, Set<Resource>>;
 
 function enter(index: Index, name: IndexName, resource: Resource): void {
@@ -101,7 +103,7 @@ export class ResourceSet implements Iterable<Resource> {
     this.#byCurrentIdentity();
   }
 
-  /** Those that may have, or may have had, this key. Labels and annotations are keyed `key=value`. */
+  /** Those that may have, or may have had, this key. Labels and annotations are keyed `key` and `key=value`. */
   candidates(name: IndexName, key: string): ReadonlySet<Resource> {
     const index = remembered(this.#indexes, name, () => {
       const built: Index = new Map();
@@ -112,8 +114,8 @@ export class ResourceSet implements Iterable<Resource> {
   }
 
   /** The members that pass a test, in order. Only the shortest of the candidate lists is looked at. */
-  filter(candidateLists: readonly ReadonlySet<Resource>[], test: (resource: Resource) => boolean): Resource[] {
-    let shortest: Iterable<Resource> & { readonly size: number } = this;
+  filter(candidateLists: readonly Candidates[], test: (resource: Resource) => boolean): Resource[] {
+    let shortest: Candidates = this;
     for (const list of candidateLists) if (list.size < shortest.size) shortest = list;
     const found: Resource[] = [];
     for (const resource of shortest) if (test(resource) && this.#members.has(resource)) found.push(resource);

@@ -27,18 +27,27 @@ const packages: Plugin = {
   },
 };
 
-/** Leaves out what the other commands run, and takes in `yaml`, which every edit needs. */
-const editAlone: Plugin = {
-  name: 'edit-alone',
+/** Leaves out the code that the command line loads on demand, except the files that are wanted. */
+function only(wanted: RegExp): Plugin {
+  return {
+    name: 'only',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ kind, importer, path }) => {
+        const isCommand = kind === 'dynamic-import' && /\/cli\/[^/]+\/command\.ts$/.test(importer);
+        return isCommand && !wanted.test(resolve(importer, '..', path)) ? { external: true } : undefined;
+      });
+    },
+  };
+}
+
+/** Every edit needs `yaml`. */
+const withYaml: Plugin = {
+  name: 'with-yaml',
   setup(bundler) {
     bundler.onResolve({ filter: /^yaml$/ }, () => ({
       path: resolve('node_modules/yaml/browser/index.js'),
       sideEffects: false,
     }));
-    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) => {
-      const isOtherCommand = /\/cli\/(?!edit\/|version\/)[^/]+\/command\.ts$/.test(importer);
-      return kind === 'dynamic-import' && isOtherCommand ? { external: true } : undefined;
-    });
   },
 };
 
@@ -73,7 +82,8 @@ await Promise.all([
   }),
   build({ ...COMMON, entryPoints: ['./src/cli/bin.ts'], outfile: `${DIST}/kustard.cjs`, format: 'cjs' }),
   bundleCommand('cli', [packages]),
-  bundleCommand('edit', [editAlone, packages]),
+  bundleCommand('edit', [only(/\/cli\/(edit|version|terminal)\//), withYaml, packages]),
+  bundleCommand('render', [only(/\/cli\/(build|plugin)\/run\.js$/), packages]),
 ]);
 chmodSync(`${DIST}/kustard.cjs`, 0o755);
 const licences = Object.entries({ ...INLINED, yaml: 'LICENSE' }).map(
@@ -84,3 +94,4 @@ writeFileSync(`${DIST}/cli.cjs.LICENSES.txt`, licences.join('\n\n'));
 copyFileSync('src/kubernetes/api/api.generated.json', `${DIST}/api.generated.json`);
 await saveBytecode(DIST, 'cli');
 await saveBytecode(DIST, 'edit');
+await saveBytecode(DIST, 'render');

@@ -40,6 +40,7 @@ spec:
 
 const COMMON_LINES: Readonly<Record<Bundle, readonly string[]>> = {
   cli: ['build --output out.yaml'],
+  render: ['build --output out.yaml'],
   edit: [
     'edit set image web:3 db:1',
     'edit set namesuffix -- -b',

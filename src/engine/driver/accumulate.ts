@@ -1,6 +1,5 @@
 import type { Place } from '../../diagnostics/place.js';
 import { EMPTY_CONFIG, type FieldConfig, mergeConfigs } from '../../kubernetes/fields/field-config.js';
-import { withStringPairs } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
 import { ResourceSet } from '../../resource/resource-set.js';
 import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
@@ -102,7 +101,7 @@ async function transform(scope: Scope, set: ResourceSet, { run, place, origins }
   // kustomize records each step in the annotations, and so sets them all anew.
   for (const resource of set) {
     scope.write(set, resource, { step: 'output', place }, (draft) => {
-      draft.doc = withStringPairs(draft.doc, 'annotations');
+      draft.setPairsAnew('annotations');
     });
   }
 }

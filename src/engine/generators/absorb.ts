@@ -63,6 +63,8 @@ export function absorb(scope: Scope, set: ResourceSet, { generated, place, origi
         behavior === 'merge'
           ? withTypeOf(scope, old, withDataOf(scope, old, identified, place), generated, place)
           : identified;
+      draft.setPairsAnew('labels');
+      draft.setPairsAnew('annotations');
     });
     const { state } = old;
     old.note({

@@ -37,6 +37,7 @@ export class BuildContext implements WriteContext {
   readonly #counts = { 'max-objects': 0, 'max-includes': 0 };
   readonly #deadline: number;
   #work = 0;
+  #charges = 0;
 
   constructor(readonly request: BuildRequest) {
     this.operator = operatorSettings(request.operator);
@@ -61,6 +62,7 @@ export class BuildContext implements WriteContext {
     edit: (draft: Draft) => void,
     settings = resource.settings,
   ): void {
+    this.checkpoint(cause.place);
     const draft = new Draft(resource, cause, this, settings);
     edit(draft);
     set.commit(draft);
@@ -99,8 +101,16 @@ export class BuildContext implements WriteContext {
     return Number.isFinite(weight) ? weight : this.refuse('a value is nested too deeply', 'max-nesting', place);
   }
 
+  /** Refuses a step before it starts, if the copies of a tree that it is to make are more than a build may print. */
+  expect(node: Node, copies: number, place: Place): void {
+    if (copies > 1 && this.weigh(node, place) * copies > this.operator['max-output-size'])
+      this.refuse('the build produces too much', 'max-output-size', place);
+  }
+
   /** Accounts for bytes that a step adds, so that input which multiplies itself stops early. */
   charge(bytes: number, place: Place): void {
+    // One step may go on for long, but not without adding something.
+    if (++this.#charges % 1024 === 0) this.checkpoint(place);
     this.#work += bytes;
     const most = this.operator['max-output-size'];
     if (bytes > most || this.#work > most * WORK_PER_OUTPUT)

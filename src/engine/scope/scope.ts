@@ -101,7 +101,7 @@ export class Scope {
     const isShared = specs.length > 1 && !this.repairs('shared-labels');
     return mapNode(pairs, place).map((given) => {
       const value = rewrittenAsText(given);
-      return isShared ? this.build.sharedLabels.share(value, field) : value;
+      return isShared ? this.build.sharedLabels.share(value.with({}), field) : value;
     });
   }
 

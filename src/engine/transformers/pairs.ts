@@ -35,6 +35,8 @@ export function addPairs(
   return (set) => {
     if (pairs.length === 0) return;
     const added = scope.newPairs(field, pairs, specs, place);
+    const isForAll = specs.some(({ kind, create }) => create && !kind);
+    scope.build.expect(added, isForAll ? set.size : 1, place);
     const hasSelectors = specs.some(({ path }) => /selector/i.test(path));
     const pods = field === 'labels' && hasSelectors ? new OwnPods(scope, set, added, place) : undefined;
     for (const resource of set) {

@@ -2,6 +2,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { sameValue } from '../../yaml/equal.js';
 import { isNull, type ListNode, type MapNode, type Node, type Scalar, scalarNode, textOf } from '../../yaml/tree.js';
+import { closed, type Editable, type OpenList, OpenMap, opened } from './open-tree.js';
 
 const VERBS = ['add', 'remove', 'replace', 'move', 'copy', 'test'] as const;
 
@@ -45,88 +46,86 @@ export interface PatchTarget {
   readonly admit: (value: Node, depth: number) => Node;
 }
 
-type Container = MapNode | ListNode;
-
 /** Applies RFC 6902 with kustomize's liberties: `replace` may add a key, and an index may count from the end. */
 export function applyOperations(doc: MapNode, operations: readonly Operation[], target: PatchTarget): MapNode {
-  return operations.reduce((current, operation) => new Application(operation, target).to(current), doc);
+  let root = new OpenMap(doc);
+  for (const operation of operations) root = new Application(operation, target, root).run();
+  return closed(root) as MapNode;
 }
 
 class Application {
   constructor(
     private readonly operation: Operation,
     private readonly target: PatchTarget,
+    private readonly root: OpenMap,
   ) {}
 
-  to(doc: MapNode): MapNode {
+  run(): OpenMap {
     const { verb, path, from, value, node } = this.operation;
-    switch (verb) {
-      case 'test':
-        if (sameValue((path ? this.#read(doc, path) : doc) ?? nullAt(node), value)) return doc;
-        return this.#refuse(path, 'it has another value there');
-      case 'add':
-        return this.#put(doc, value, false);
-      case 'replace':
-        if (path) return this.#put(doc, value, true);
-        return value.kind === 'map' ? value : this.#refuse(path, 'the value for a whole object must be a map');
-      case 'remove':
-        return this.#remove(doc, path);
-      default: {
-        const taken = this.#read(doc, from) ?? nullAt(node);
-        return this.#put(verb === 'move' ? this.#remove(doc, from) : doc, taken, false);
-      }
+    if (verb === 'replace' && !path) {
+      return value.kind === 'map'
+        ? new OpenMap(value)
+        : this.#refuse(path, 'the value for a whole object must be a map');
     }
+    if (verb === 'add' || verb === 'replace') this.#put(value, verb === 'replace');
+    else if (verb === 'remove') this.#remove(path);
+    else if (verb === 'test') {
+      const found = path ? this.#read(path) : closed(this.root);
+      if (!sameValue(found ?? nullAt(node), value)) this.#refuse(path, 'it has another value there');
+    } else {
+      const taken = this.#read(from) ?? nullAt(node);
+      if (verb === 'move') this.#remove(from);
+      this.#put(taken, false);
+    }
+    return this.root;
   }
 
-  #read(doc: MapNode, pointer: string): Node | undefined {
-    let found: Node | undefined;
-    this.#editParent(doc, pointer, (parent, key) => {
-      found = parent.kind === 'map' ? parent.get(key) : parent.items[this.#index(pointer, key, parent.items.length)];
-      return parent;
-    });
-    return found;
+  #read(pointer: string): Node | undefined {
+    const [parent, key] = this.#parentOf(pointer);
+    const found =
+      parent.kind === 'open map'
+        ? parent.entries.get(key)
+        : parent.items[this.#index(pointer, key, parent.items.length)];
+    return found && closed(found);
   }
 
-  #put(doc: MapNode, given: Node, replaces: boolean): MapNode {
+  #put(given: Node, replaces: boolean): void {
     const { path } = this.operation;
     const value = this.target.admit(given, path.split('/').length - 1);
-    return this.#editParent(doc, path, (parent, key) => {
-      if (parent.kind === 'map') return parent.set(key, value);
-      const { items } = parent;
-      if (replaces) return parent.withItems(items.with(this.#index(path, key, items.length), value));
-      const index = key === '-' ? items.length : this.#index(path, key, items.length, 1);
-      return parent.withItems(items.toSpliced(index, 0, value));
-    });
+    const [parent, key] = this.#parentOf(path);
+    if (parent.kind === 'open map') parent.entries.set(key, value);
+    else if (replaces) parent.items[this.#index(path, key, parent.items.length)] = value;
+    else if (key === '-') parent.items.push(value);
+    else parent.items.splice(this.#index(path, key, parent.items.length, 1), 0, value);
   }
 
-  #remove(doc: MapNode, pointer: string): MapNode {
-    return this.#editParent(doc, pointer, (parent, key) => {
-      if (parent.kind === 'list') {
-        return parent.withItems(parent.items.toSpliced(this.#index(pointer, key, parent.items.length), 1));
-      }
-      return parent.get(key)
-        ? parent.delete(key)
-        : this.#refuse(pointer, 'it is not there', didYouMean(key, parent.keys));
-    });
+  #remove(pointer: string): void {
+    const [parent, key] = this.#parentOf(pointer);
+    if (parent.kind === 'open list') parent.items.splice(this.#index(pointer, key, parent.items.length), 1);
+    else if (!parent.entries.delete(key))
+      this.#refuse(pointer, 'it is not there', didYouMean(key, parent.entries.keys()));
   }
 
-  #editParent(doc: MapNode, pointer: string, edit: (parent: Container, key: string) => Container): MapNode {
+  /** The map or the list that holds what a pointer names, and the key in it. */
+  #parentOf(pointer: string): [OpenMap | OpenList, string] {
     const parts = pointer.split('/');
     if (parts.length < 2) this.#refuse(pointer, 'a path starts with /');
-    const descend = (parent: Container, depth: number): Container => {
+    let parent: OpenMap | OpenList = this.root;
+    for (let depth = 1; ; depth++) {
       const key = (parts[depth] as string).replaceAll('~1', '/').replaceAll('~0', '~');
-      if (depth === parts.length - 1) return edit(parent, key);
-      const index = parent.kind === 'list' ? this.#index(pointer, key, parent.items.length) : -1;
-      const child = parent.kind === 'list' ? parent.items[index] : parent.get(key);
-      if (!child || child.kind === 'scalar') {
-        const cause = child && !isNull(child) ? 'holds a single value' : 'is not there';
-        const hint = !child && parent.kind === 'map' ? hintForKey(key, parts[depth + 1], parent) : undefined;
+      if (depth === parts.length - 1) return [parent, key];
+      const index = parent.kind === 'open list' ? this.#index(pointer, key, parent.items.length) : -1;
+      const child: Editable | undefined = parent.kind === 'open list' ? parent.items[index] : parent.entries.get(key);
+      const next: OpenMap | OpenList | undefined = opened(child);
+      if (!next) {
+        const cause = child?.kind === 'scalar' && !isNull(child) ? 'holds a single value' : 'is not there';
+        const hint = !child && parent.kind === 'open map' ? hintForKey(key, parts[depth + 1], parent) : undefined;
         this.#refuse(pointer, `${parts.slice(0, depth + 1).join('/')} ${cause}`, hint);
       }
-      const next = descend(child, depth + 1);
-      return parent.kind === 'map' ? parent.set(key, next) : parent.map((item, at) => (at === index ? next : item));
-    };
-    return descend(doc, 1) as MapNode;
+      if (parent.kind === 'open list') parent.items[index] = next;
+      else parent.entries.set(key, next);
+      parent = next;
+    }
   }
 
   #index(pointer: string, key: string, length: number, spare = 0): number {
@@ -143,7 +142,7 @@ class Application {
   }
 }
 
-function hintForKey(key: string, next: string | undefined, parent: MapNode): string {
-  if (parent.get(`${key}/${next}`)) return 'A slash inside a key is written ~1.';
-  return didYouMean(key, parent.keys) ?? 'Add the parent first, or use a strategic merge patch, which makes it.';
+function hintForKey(key: string, next: string | undefined, { entries }: OpenMap): string {
+  if (entries.has(`${key}/${next}`)) return 'A slash inside a key is written ~1.';
+  return didYouMean(key, entries.keys()) ?? 'Add the parent first, or use a strategic merge patch, which makes it.';
 }

@@ -5,7 +5,7 @@ import type { MapNode } from '../../yaml/tree.js';
 import { pairValue } from '../metadata.js';
 import { isLiteral, type TextTest, wholePattern } from '../paths/pattern.js';
 import type { Resource } from '../resource.js';
-import type { ResourceSet } from '../resource-set.js';
+import type { Candidates, IndexName, ResourceSet } from '../resource-set.js';
 import { meets, parseRequirements, type Requirement } from './requirements.js';
 
 export const SELECTOR_FIELDS = [
@@ -80,15 +80,29 @@ export class Selector {
   }
 
   /** Lists that each hold every match, so that a selector that names something never scans the set. */
-  candidates(set: ResourceSet): ReadonlySet<Resource>[] {
-    const named = (['name', 'kind'] as const).filter((field) => this.spec[field] && isLiteral(this.spec[field]));
-    const equalities = this.#requirements.filter(
-      ([, { operator, values }]) => operator === 'in' && values.length === 1,
-    );
-    return [
-      ...named.map((field) => set.candidates(field, this.spec[field])),
-      ...equalities.map(([field, { key, values }]) => set.candidates(field, `${key}=${values[0]}`)),
-    ];
+  candidates(set: ResourceSet): Candidates[] {
+    const anyOf = (index: IndexName, keys: readonly string[]): Candidates => {
+      const lists = keys.map((key) => set.candidates(index, key));
+      if (lists.length === 1) return lists[0] as Candidates;
+      const size = lists.reduce((sum, list) => sum + list.size, 0);
+      return { size, [Symbol.iterator]: () => new Set(lists.flatMap((list) => [...list])).values() };
+    };
+    const named = (['name', 'kind'] as const).flatMap((field) => {
+      const choices = this.spec[field].replace(/^\((.*)\)$/, '$1').split('|');
+      return choices.every((choice) => choice && isLiteral(choice)) ? [anyOf(field, choices)] : [];
+    });
+    const paired = this.#requirements.flatMap(([field, { operator, key, values }]) => {
+      if (operator === 'exists') return [anyOf(field, [key])];
+      return operator === 'in'
+        ? [
+            anyOf(
+              field,
+              values.map((value) => `${key}=${value}`),
+            ),
+          ]
+        : [];
+    });
+    return [...named, ...paired];
   }
 
   toString(): string {

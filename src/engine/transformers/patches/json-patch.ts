@@ -3,12 +3,11 @@ import { type Gvk, showIdentity } from '../../../kubernetes/identity.js';
 import { goFloat } from '../../../quirks/numbers.js';
 import { asYaml11 } from '../../../quirks/retype.js';
 import { applyOperations, type Operation, readOperations } from '../../../resource/merge/json-patch.js';
-import { withStringPairs } from '../../../resource/metadata.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
 import { canonicalText, isNumber } from '../../../yaml/scalars.js';
 import type { ListNode } from '../../../yaml/tree.js';
-import { type MapNode, type Node, nodeAt, scalarsIn, textOf } from '../../../yaml/tree.js';
+import { listNode, type MapNode, type Node, nodeAt, scalarsIn, textOf } from '../../../yaml/tree.js';
 import type { BuildContext } from '../../load/context.js';
 import { loseOrigin } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
@@ -52,8 +51,8 @@ export function applyJsonPatch(
   const { build, settings } = scope;
   const list = asYaml11(written) as ListNode;
   const literal = targets.length > 0 ? readOperations(list) : [];
+  build.expect(listNode(literal.map(({ value }) => value)), targets.length, place);
   for (const target of targets) {
-    build.checkpoint(place);
     const operations =
       settings.substitute && !optsOut(target.doc)
         ? readOperations(list.map((item) => fillOperation(build, item, target.id)))
@@ -66,7 +65,7 @@ export function applyJsonPatch(
       });
       warnOfLargeNumbers(build, draft.doc);
       draft.passThroughJson();
-      draft.doc = withStringPairs(draft.doc, 'annotations');
+      draft.setPairsAnew('annotations');
     });
     if (operations.some(replacesAnnotations)) loseOrigin(target);
   }

@@ -120,8 +120,8 @@ export function applyMergePatch(
   { place, allows, pairsAsText }: MergeOptions,
 ): void {
   const { build, settings } = scope;
+  build.expect(written, targets.length, place);
   for (const target of targets) {
-    build.checkpoint(place);
     const fills = settings.substitute && !optsOut(written) && !optsOut(target.doc);
     const filled = fills ? substitute(build, written, target.id) : written;
     const patch = pairsAsText ? withPairsAsText(scope, filled) : filled;

@@ -7,13 +7,16 @@ import type { Fields } from '../../kustomization/fields.js';
 import type { Scope } from '../../scope/scope.js';
 import type { Transform } from '../../scope/step.js';
 import { reportNoMatch } from '../selector.js';
+import { OpenTexts } from './open-texts.js';
 import { type Replacement, readReplacements, type TargetSpec } from './read.js';
 import { findSource, LiveSource } from './source.js';
 import { writeField } from './target.js';
 
 export function replacementEntries(scope: Scope, fields: Fields<'replacements'>): Transform {
   return async (set) => {
-    for (const replacement of await readReplacements(scope, fields)) applyReplacement(scope, set, replacement);
+    const texts = new OpenTexts(scope, set);
+    for (const replacement of await readReplacements(scope, fields)) applyReplacement(scope, set, replacement, texts);
+    texts.closeAll();
   };
 }
 
@@ -37,8 +40,9 @@ function selectTargets(scope: Scope, set: ResourceSet, { select, reject }: Targe
   return selected.filter((resource) => !reject.some((entry) => rejects(scope, entry, resource)));
 }
 
-function applyReplacement(scope: Scope, set: ResourceSet, { source, targets }: Replacement): void {
-  const from = source instanceof Scalar ? undefined : new LiveSource(scope, findSource(scope, set, source), source);
+function applyReplacement(scope: Scope, set: ResourceSet, { source, targets }: Replacement, texts: OpenTexts): void {
+  const from =
+    source instanceof Scalar ? undefined : new LiveSource(scope, findSource(scope, set, source), source, texts);
   const given = source instanceof Scalar ? looseValue(source, false) : undefined;
   for (const target of targets) {
     const selected = selectTargets(scope, set, target);
@@ -46,9 +50,11 @@ function applyReplacement(scope: Scope, set: ResourceSet, { source, targets }: R
     for (const resource of selected) {
       scope.build.checkpoint(target.select.place);
       for (const path of target.paths) {
-        scope.write(set, resource, { step: 'replacement', place: path.place }, (draft) =>
-          writeField(scope, draft, path, target.options, from?.value ?? (given as Scalar)),
-        );
+        const value = from?.value ?? (given as Scalar);
+        if (!texts.takes(resource, path, target.options, value)) {
+          const cause = { step: 'replacement', place: path.place } as const;
+          scope.write(set, resource, cause, (draft) => writeField(scope, draft, path, target.options, value));
+        }
         from?.noteWrite(resource, path);
       }
     }

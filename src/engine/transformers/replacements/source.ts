@@ -12,6 +12,7 @@ import { sameValue } from '../../../yaml/equal.js';
 import { resolvePlain } from '../../../yaml/scalars.js';
 import { type Node, nodeAt } from '../../../yaml/tree.js';
 import type { Scope } from '../../scope/scope.js';
+import type { OpenTexts } from './open-texts.js';
 import type { FieldPath, SourceSpec } from './read.js';
 
 /** The one object that a source names. Among local copies, any will do if they agree on the field. */
@@ -102,7 +103,9 @@ export class LiveSource {
     private readonly scope: Scope,
     private readonly resource: Resource,
     spec: SourceSpec,
+    private readonly texts: OpenTexts,
   ) {
+    texts.closeIfRead(resource, spec.path);
     this.value = readSource(scope, resource, spec);
     this.#doc = resource.doc;
     const path = { ...spec.path, parts: withIndexes(resource.doc, spec.path.parts) };
@@ -111,6 +114,7 @@ export class LiveSource {
 
   noteWrite(target: Resource, { parts: written }: FieldPath): void {
     if (target !== this.resource || !this.#spec) return;
+    this.texts.closeIfRead(target, this.#spec.path);
     const { parts } = this.#spec.path;
     const above = parts.slice(0, written.length);
     const replacesParent =

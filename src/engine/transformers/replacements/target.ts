@@ -1,29 +1,29 @@
 import { KustardError } from '../../../diagnostics/error.js';
 import { didYouMean } from '../../../diagnostics/suggest.js';
-import { isIdentityField } from '../../../kubernetes/conventions.js';
 import { showIdentity } from '../../../kubernetes/identity.js';
 import type { Draft } from '../../../resource/draft.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
-import { lookup, replaceAt } from '../../../resource/paths/lookup.js';
-import { isSecret } from '../../../resource/secrecy.js';
-import { replacePart, withoutLinks } from '../../../resource/text.js';
+import { childAt, lookup, replaceAt } from '../../../resource/paths/lookup.js';
+import { replacePart } from '../../../resource/text.js';
 import type { Repair } from '../../../settings/repairs.js';
-import {
-  isNull,
-  type MapNode,
-  mapScalars,
-  type Node,
-  nodeAt,
-  type Scalar,
-  scalarsIn,
-  stringNode,
-} from '../../../yaml/tree.js';
+import { isNull, type MapNode, type Node, nodeAt, type Scalar, stringNode } from '../../../yaml/tree.js';
 import { loseBuildAnnotations } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
 import { writeEmbedded } from './embedded.js';
 import { patternFilter } from './filters.js';
 import type { FieldOptions, FieldPath } from './read.js';
 import { keyBefore } from './read.js';
+
+/** How many parts of a path lead to a string that the rest goes into, if any do. */
+export function embeddedDepth(doc: MapNode, parts: readonly string[]): number | undefined {
+  let node: Node | undefined = doc;
+  for (const [index, part] of parts.slice(0, -1).entries()) {
+    node = part.trim() === part && part ? childAt(node, part) : undefined;
+    if (!node || isNull(node)) return undefined;
+    if (node.kind === 'scalar') return index + 1;
+  }
+  return undefined;
+}
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
@@ -37,7 +37,7 @@ class FieldWrite {
 
   apply(doc: MapNode): MapNode {
     const { parts, place } = this.path;
-    const depth = this.#embeddedDepth(doc);
+    const depth = embeddedDepth(doc, parts);
     if (depth !== undefined) return replaceAt(doc, parts.slice(0, depth), this.#embedded(doc, depth)) as MapNode;
     const { root, matches } = editMatches(doc, {
       path: parts,
@@ -71,17 +71,6 @@ class FieldWrite {
     );
   }
 
-  /** How many parts of the path lead to a string that the rest goes into, if any do. */
-  #embeddedDepth(doc: MapNode): number | undefined {
-    let node: Node | undefined = doc;
-    for (const [index, part] of this.path.parts.slice(0, -1).entries()) {
-      node = part.trim() === part && part ? lookup(node, [part]) : undefined;
-      if (!node || isNull(node)) return undefined;
-      if (node.kind === 'scalar') return index + 1;
-    }
-    return undefined;
-  }
-
   #embedded(doc: MapNode, depth: number): Scalar {
     const holder = lookup(doc, this.path.parts.slice(0, depth)) as Scalar;
     if (this.options.delimiter && !this.scope.repairs('embedded-text'))
@@ -90,22 +79,9 @@ class FieldWrite {
   }
 
   #writeEmbedded(holder: Scalar, rest: readonly string[]): Scalar {
-    const { path, value, options, scope } = this;
-    const { draft } = this;
-    // The draft sees only the path to the text, not the one inside it.
-    const given = isIdentityField(path.parts) ? mapScalars(value, withoutLinks) : value;
-    return draft.update(holder, (current) => {
-      const written = writeEmbedded(scope, current, {
-        rest,
-        path,
-        value: given,
-        options,
-        refuse: this.#refuse,
-      });
-      scope.build.charge(Math.max(written.text.length - current.text.length, 0), path.place);
-      const secret = scalarsIn(given).some(isSecret) ? 'value' : undefined;
-      return current.with({ text: written.text, links: written.links, type: 'string', place: path.place, secret });
-    });
+    const { path, value, options, scope, draft } = this;
+    const write = { rest, path, value, options, refuse: this.#refuse };
+    return draft.rewrite(holder, (current) => writeEmbedded(scope, current, write));
   }
 
   #write(old: Node | undefined, above: readonly Node[]): Node {
