@@ -101,9 +101,9 @@ function everyFrame(name, text) {
   return Array.from(text.matchAll(/^/gm), ({ index }) => codeFrame({ source, offset: index })).join('\n');
 }
 
-async function messages(files) {
+async function messages(files, request = {}) {
   try {
-    const { warnings } = await build({ files: treeOf(files), path: '.' });
+    const { warnings } = await build({ files: treeOf(files), path: '.', ...request });
     return warnings.map(({ message, hint }) => `${message} ${hint}`).join('\n');
   } catch (error) {
     if (error instanceof KustardError) return showError(error);
@@ -137,4 +137,40 @@ test.each([
     expect(everyFrame(name, apply(text, at, other))).not.toContain(MARKER);
   });
   fc.assert(property, { seed: 11, numRuns: 200, endOnFailure: true });
+});
+
+const ENCRYPTED = 'sops:\n  mac: ENC[AES256_GCM,data:]\n';
+const copying = (options) => `replacements:
+- source: {kind: Deployment, fieldPath: spec.login, options: ${options}}
+  targets:
+  - {select: {kind: Deployment}, fieldPaths: [spec.replicas, spec.paused.a]}
+`;
+const CLEAR = `${OTHER}  labels: {a: hunter2}
+spec:
+  replicas: 1
+  login: hunter2
+  template:
+    spec:
+      containers:
+      - name: web
+        image: hunter2:1
+        args: ["\${hunter2}", "$(hunter2)"]
+`;
+
+test.each([
+  ['resource', CLEAR, 'resources: [a.yaml]\nlabels: [{pairs: {a: b}}]\nimages: [{name: web, newTag: "1"}]\n'],
+  ['resource with variables', CLEAR, 'metadata: {annotations: {kustard/substitute: "true"}}\nresources: [a.yaml]\n'],
+  ['source of a replacement', CLEAR, `resources: [a.yaml]\n${copying('{}')}`],
+  ['source with too few parts', CLEAR, `resources: [a.yaml]\n${copying('{delimiter: /, index: 3}')}`],
+  ['patch', CLEAR, 'resources: [web.yaml]\npatches: [{path: a.yaml}]\n'],
+  ['env file', 'A=hunter2\nB="x hunter2"\n', 'configMapGenerator: [{name: a, envs: [a.yaml]}]\n'],
+])('no error or warning shows decrypted text, as a broken %s', async (_, text, kustomization) => {
+  const files = { './': kustomization, 'a.yaml': ENCRYPTED, 'web.yaml': CLEAR.replaceAll(MARKER, 'a') };
+  const property = fc.asyncProperty(slip, async ([apply, at, other]) => {
+    const broken = apply(text, at, other);
+    const host = { sops: { decrypt: async () => Buffer.from(broken) } };
+    const request = { host, encryptedFiles: 'decrypt', settings: { sops: 'all' } };
+    expect(await messages(files, request), broken).not.toContain(MARKER);
+  });
+  await fc.assert(property, { seed: 11, numRuns: 150, endOnFailure: true });
 });
