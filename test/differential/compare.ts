@@ -71,8 +71,9 @@ export async function compare(files: Record<string, string>, cache?: string): Pr
     if (stale) return { verdict: 'stale name', detail: stale };
     // kustomize refuses a local copy beside a real object. What resolves without the copy must resolve with it.
     const plain = theirs.objects ? undefined : withoutLocalCopy(files);
-    const model = plain ? await kustomizeFiles(plain, cache) : theirs;
-    const dangling = outcome.verdict !== 'kept' && model.objects && danglingReference(model.objects, objects);
+    const model = plain ? await kustomizeFiles(plain.files, cache) : theirs;
+    const dangling =
+      outcome.verdict !== 'kept' && model.objects && danglingReference(model.objects, objects, plain?.name);
     return dangling ? { verdict: 'dangles', detail: dangling } : outcome;
   } catch (error) {
     return { verdict: 'crashed', detail: String(error.stack) };

@@ -44,13 +44,17 @@ function references(objects: Value[]): Map<string, { name: string; resolves: boo
   return found;
 }
 
-/** A reference that names an object in kustomize's output, and none in kustard's. */
-export function danglingReference(theirs: Value[], ours: Value[]): string | undefined {
+/**
+ * A reference that names an object in kustomize's output, and none in kustard's. It may name a local
+ * object that only kustard's build had, whose first name is `local`, unless that ends up with the real object's name.
+ */
+export function danglingReference(theirs: Value[], ours: Value[], local?: string): string | undefined {
   const now = references(ours);
   for (const [field, { name, resolves }] of references(theirs)) {
     const ourReference = now.get(field);
-    if (resolves && ourReference?.resolves === false)
-      return `${field}: kustomize ${name}, kustard ${ourReference.name}`;
+    if (!resolves || ourReference?.resolves !== false) continue;
+    if (local && ourReference.name.includes(local) && ourReference.name !== withoutHashes(name)) continue;
+    return `${field}: kustomize ${name}, kustard ${ourReference.name}`;
   }
   return undefined;
 }

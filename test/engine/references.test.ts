@@ -152,6 +152,17 @@ describe('a local placeholder', () => {
     expect(secretOf(of('Deployment'))).toBe(of('Secret').metadata.name);
   });
 
+  it('does not keep a subject from the service account that was moved to its namespace', async () => {
+    const subjects = [{ kind: 'ServiceAccount', name: 'ci', namespace: 'n' }];
+    const { of } = await render({
+      './': { resources: ['base', 'local.yaml'] },
+      'local.yaml': object('Secret', 'x-db', { metadata: { ...LOCAL.metadata, namespace: 'n' } }),
+      'base/': { resources: ['app.yaml'], namespace: 'n', namePrefix: 'x-', secretGenerator: [{ name: 'db' }] },
+      'base/app.yaml': [object('ServiceAccount', 'ci'), object('ClusterRoleBinding', 'b', { subjects }, RBAC)],
+    });
+    expect(of('ClusterRoleBinding').subjects[0].name).toBe('x-ci');
+  });
+
   it('still stands for an object that has another name in the end', async () => {
     const { of } = await over({ namePrefix: 'x-' }, { secretGenerator: [{ name: 'db' }] });
     expect(secretOf(of('Deployment'))).toBe('x-db');

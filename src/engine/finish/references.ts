@@ -20,8 +20,8 @@ function hasChangedIdentity({ id, earlierIds }: Resource): boolean {
 
 /** Gives each reference to an object the name that the object has in the end. */
 export function followReferences(build: BuildContext, set: ResourceSet, config: FieldConfig): void {
-  const earlierNames = new EarlierNames(set);
   const objects = new NamedObjects(set, build.catalog);
+  const earlierNames = new EarlierNames(set, (resource) => objects.realFor(resource) !== resource);
   const mayDangle = [...set].some(hasChangedIdentity);
   const fieldsByType = new Map<string, NameField[]>();
   const drafts = Array.from(set, (resource) => {

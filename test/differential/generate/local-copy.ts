@@ -16,8 +16,8 @@ export function localCopy(layer: Layer, usualNamespace: string | undefined): str
   return addFile(layer, yaml({ apiVersion: 'v1', kind: real?.kind ?? dice.word('ConfigMap Secret'), metadata }), STEM);
 }
 
-/** The same files with that one emptied, if there is one. */
-export function withoutLocalCopy(files: Record<string, string>): Record<string, string> | undefined {
+/** The same files with that one emptied, and the name that it held, if there is one. */
+export function withoutLocalCopy(files: Record<string, string>) {
   const path = Object.keys(files).find((name) => name.includes(`/${STEM}`));
-  return path ? { ...files, [path]: '' } : undefined;
+  return path ? { files: { ...files, [path]: '' }, name: /name: (.*)/.exec(files[path])?.[1] } : undefined;
 }

@@ -34,9 +34,14 @@ export class EarlierNames {
   readonly #moves = new Map<string, { effective: Set<string>; written: Set<string> }>();
   readonly #answers = new Map<string, Candidates>();
 
-  constructor(private readonly set: ResourceSet) {
+  constructor(
+    private readonly set: ResourceSet,
+    isPlaceholder: (resource: Resource) => boolean,
+  ) {
     for (const resource of set) {
       for (const name of new Set(resource.earlierIds.map((id) => id.name))) addTo(this.#byName, name, resource);
+      // A local copy beside the real object must not change where other references look.
+      if (isPlaceholder(resource)) continue;
       const moves = remembered(this.#moves, resource.originalId.effectiveNamespace, () => ({
         effective: new Set<string>(),
         written: new Set<string>(),
