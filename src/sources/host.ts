@@ -12,9 +12,9 @@ export interface OpenHost extends Host {
   readonly remotes: Remotes;
   readonly helm: Helm;
   readonly programs: Programs;
+  readonly sops: Sops;
   /** Opens the URL that a person named as the thing to build. Messages show its files by their paths alone. */
   openRoot(url: string): Promise<Uint8Array | Checkout>;
-  readonly sops: Sops;
   checkout(source: GitSource): Promise<Checkout>;
   /** Stops what still runs and removes the build's scratch files. Checkouts cannot be read afterwards. */
   close(): Promise<void>;

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import { variableName } from '../../settings/table.js';
 import { killGitRuns, runsOfThread } from '../../sources/git/helpers.js';
 import { kill } from '../../sources/programs/processes.js';
 import { errorCode } from '../../sources/system/errors.js';
@@ -10,6 +9,7 @@ import { temporaryPrefix } from '../../sources/system/leftovers.js';
 import { Failure } from '../jobs/failure.js';
 import type { Answer, CacheUse, FromWorker, ToWorker, WorkerSetup } from '../jobs/messages.js';
 import type { HeapGauge } from './heap-gauge.js';
+import { heapLimits, outOfMemory } from './heap-limits.js';
 import { Running, type Task } from './running.js';
 
 export interface ThreadOptions {
@@ -24,10 +24,6 @@ export class Displaced extends Error {}
 
 const SCRATCH_PREFIX = temporaryPrefix();
 const HEAP_CHECK_MS = 50;
-/** Room between our heap limit and V8's, for what is allocated between two looks. */
-const HEADROOM_MIB = 1024;
-/** Twice V8's default, so that most of what a build of 1,000 objects makes dies young. */
-const YOUNG_MIB = 96;
 
 /** One worker thread, and all that must go when it does. */
 export class Thread {
@@ -56,16 +52,16 @@ export class Thread {
       name: this.name,
       workerData: setup,
       env: setup.processEnv,
-      resourceLimits: {
-        maxYoungGenerationSizeMb: YOUNG_MIB,
-        maxOldGenerationSizeMb: setup.operator['worker-memory'] / 2 ** 20 + HEADROOM_MIB,
-      },
+      resourceLimits: heapLimits(setup.operator['worker-memory']),
     });
     this.gitRuns = runsOfThread(this.worker.threadId);
     this.worker.on('message', (message: FromWorker) => this.receive(message));
     this.worker.on('error', (error) => {
       this.usable = false;
-      this.death ??= errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? this.outOfMemory() : Failure.from(error);
+      this.death ??=
+        errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY'
+          ? outOfMemory(setup.operator['worker-memory'])
+          : Failure.from(error);
     });
     this.gone = new Promise((exited) => this.worker.once('exit', exited)).then(() => this.clearUp());
     this.ready = new Promise((resolve, reject) => {
@@ -135,8 +131,9 @@ export class Thread {
     const running = this.building();
     if (!running) return;
     void this.gauge.ask(this.name, (bytes) => {
-      if (this.building() !== running || bytes <= this.options.setup.operator['worker-memory']) return;
-      this.death ??= this.outOfMemory();
+      const limit = this.options.setup.operator['worker-memory'];
+      if (this.building() !== running || bytes <= limit) return;
+      this.death ??= outOfMemory(limit);
       void this.terminate();
     });
   }
@@ -154,11 +151,5 @@ export class Thread {
     // Without a cause among the jobs all of them fail, or they could start again for ever.
     const explained = jobs.some(([, { building, stopped }]) => building || stopped);
     for (const [id, { building }] of jobs) this.end(id, explained && !building ? new Displaced() : this.death);
-  }
-
-  private outOfMemory(): Failure {
-    const limit = `the limit worker-memory is ${this.options.setup.operator['worker-memory']} bytes`;
-    const hint = `The operator can raise it with ${variableName('worker-memory')} or --worker-memory.`;
-    return new Failure('limit', `the build needs too much memory: ${limit}. ${hint}`);
   }
 }

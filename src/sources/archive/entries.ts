@@ -5,14 +5,14 @@ import type { TarHeader } from './header.js';
 import type { ContentStore } from './store.js';
 import type { Sink } from './tar.js';
 
-const TYPES: Readonly<Record<string, 'file' | 'hard link' | 'symlink' | 'folder' | 'sparse'>> = {
-  0: 'file',
-  1: 'hard link',
-  2: 'symlink',
-  5: 'folder',
-  7: 'file',
-  S: 'sparse',
-};
+const TYPES = new Map<string, 'file' | 'hard link' | 'symlink' | 'folder' | 'sparse'>([
+  ['0', 'file'],
+  ['1', 'hard link'],
+  ['2', 'symlink'],
+  ['5', 'folder'],
+  ['7', 'file'],
+  ['S', 'sparse'],
+]);
 /** Linux's own limit, so no checkout has a longer one. */
 const LONGEST_PATH = 4096;
 const GIT_DATA = /(^|\/)\.git(\/|$)/;
@@ -44,7 +44,7 @@ export class ArchiveIndex {
     this.count();
     const path = entryPath(written);
     if (path === undefined) return undefined;
-    switch (TYPES[type]) {
+    switch (TYPES.get(type)) {
       case 'file':
         if (executable) this.put(path, { kind: 'file', size, executable, offset: this.store.size });
         else this.extendRun(path, size);

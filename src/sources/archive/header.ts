@@ -51,11 +51,11 @@ function sumOfBlock(view: DataView, at: number): number {
 }
 
 /** By type flag: GNU's long names, and PAX records. */
-export const EXTENSIONS: Readonly<Record<string, (content: Buffer) => Extension>> = {
-  L: (content) => ({ path: text(content, 0, content.length) }),
-  K: (content) => ({ target: text(content, 0, content.length) }),
-  x: paxRecords,
-};
+export const EXTENSIONS = new Map<string, (content: Buffer) => Extension>([
+  ['L', (content) => ({ path: text(content, 0, content.length) })],
+  ['K', (content) => ({ target: text(content, 0, content.length) })],
+  ['x', paxRecords],
+]);
 
 /** Each record is `<length> <key>=<value>\n`, and its length counts itself. */
 function paxRecords(content: Buffer): Extension {

@@ -92,7 +92,7 @@ class TarReader {
       return;
     }
     if (this.ended) throw damaged('an entry follows its end');
-    const extend = EXTENSIONS[header.type];
+    const extend = EXTENSIONS.get(header.type);
     const entry = this.extension && !extend ? { ...header, ...this.extension } : header;
     const { size } = entry;
     this.visitor.expect(this.seen + size);
