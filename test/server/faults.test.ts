@@ -84,7 +84,7 @@ test('timeout ends a build in the middle of one long step', async () => {
     status: 'DEADLINE_EXCEEDED',
     message: expect.stringMatching(/while the build ran.*KUSTARD_TIMEOUT/),
   });
-  await eventually(() => sidecar.metric('kustard_worker_restarts_total'));
+  await busyWorkers(sidecar, 0);
 });
 
 test('a build that exhausts its worker costs only itself', async () => {
