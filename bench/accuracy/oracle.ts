@@ -6,7 +6,7 @@ import { type ApiServer, startApiServer } from '../../src/tools/api-schemas/api-
 /** Admission and allocation depend on what else a cluster holds, which no offline check can know. */
 const FLAGS = [
   '--allow-privileged=true',
-  '--disable-admission-plugins=NamespaceLifecycle,ServiceAccount,Priority,RuntimeClass,DefaultStorageClass',
+  '--disable-admission-plugins=NamespaceLifecycle,PodSecurity,ServiceAccount,Priority,RuntimeClass,DefaultStorageClass',
 ];
 const CRDS = '/apis/apiextensions.k8s.io/v1/customresourcedefinitions';
 

@@ -1,9 +1,12 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { RULES } from '../../src/check/findings/rules.js';
 import { asGithub } from '../../src/check/formats/github.js';
 import { asSarif } from '../../src/check/formats/sarif.js';
 import { refuseInvalid } from '../../src/check/validate.js';
 import { build } from '../../src/engine/build.js';
-import { configMap, DEPLOYMENT } from '../support/cli.js';
+import { configMap, DEPLOYMENT, PROJECT } from '../support/cli.js';
 import { object, refusal, treeOf, withSettings } from '../support/engine.js';
 import { checkObjects, checkTree, workload } from './support.js';
 
@@ -132,4 +135,9 @@ test("validate refuses errors for the cluster's version, and lets warnings pass"
   expect(await refusal((async () => refuseInvalid(objects, '1.25'))())).toContain(
     'a.yaml:1: error: CronJob a: apiVersion',
   );
+});
+
+test('the manual lists every rule', () => {
+  const page = readFileSync(join(PROJECT, 'docs/check.md'), 'utf8');
+  expect(Object.entries(RULES).filter(([name, summary]) => !page.includes(`| \`${name}\` | ${summary} |`))).toEqual([]);
 });

@@ -20,9 +20,15 @@ describe('references', () => {
     ['settings', 'settings'],
     ['settings', 'cluster-info'],
     ['settings-1', 'settings-2'],
-    ['shard-a', 'shard-b'],
   ])('with a ConfigMap %s, a reference to %s is silent', async (present, wanted) => {
     expect((await checkObjects([settings(present), reading(wanted)])).rules).toEqual([]);
+  });
+
+  test('a name one short part off is near only if nothing uses the object', async () => {
+    const [present, wanted] = [settings('shard-a'), reading('shard-b')];
+    expect((await checkObjects([present, wanted])).rules).toEqual(['near-name']);
+    const user = { ...reading('shard-a'), metadata: { name: 'other' } };
+    expect((await checkObjects([present, wanted, user])).rules).toEqual([]);
   });
 
   test('an object in another namespace is not near', async () => {

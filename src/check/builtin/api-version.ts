@@ -6,6 +6,9 @@ import type { Field } from '../values/field.js';
 import { isSlipOf } from '../values/slips.js';
 import { hasType } from '../values/types.js';
 
+/** The group of a custom resource has a dot. */
+const CUSTOM_API_VERSION = /^[-a-z\d]+(?:\.[-a-z\d]+)+\/[a-z][-a-z\d]*$/;
+
 const groupOf = (apiVersion: string): string => splitApiVersion(apiVersion).group;
 
 function whereIs(kind: string, minor: number): string | undefined {
@@ -20,14 +23,14 @@ function refuseUnknown(version: Field, kind: Field): void {
   const served = servedKinds(minor);
   const ofGroup = served.filter(([apiVersion]) => groupOf(apiVersion) === group);
   const isSlip = served.some(([other, name]) => name === kind.text && isSlipOf(group, groupOf(other)));
-  // The group of a custom resource has a dot.
-  if (ofGroup.length === 0 && group.includes('.') && !isSlip) return;
+  const mayBeCustom = CUSTOM_API_VERSION.test(version.text) && /^[a-z][-a-z\d]{0,62}$/i.test(kind.text);
+  if (ofGroup.length === 0 && mayBeCustom && !isSlip) return;
   const near = ofGroup.find(([, name]) => isSlipOf(kind.text, name))?.[1];
   const moved = whereIs(kind.text, minor);
   const mayBeNewer = minor > apiTable().newest && ofGroup.length > 0 && !near;
   if (mayBeNewer || (minor < apiTable().oldest && /alpha|beta/.test(version.text))) return;
   if (moved) version.report('unknown-api', `${version.shown} has no ${kind.text} in Kubernetes 1.${minor}`, moved);
-  else kind.report('unknown-api', `${kind.shown} is not in ${version.shown}`, near && `Did you mean ${near}?`);
+  else kind.report('unknown-api', `${kind.shown} does not exist in ${version.shown}`, near && `Did you mean ${near}?`);
 }
 
 /** Checks the apiVersion and kind against Kubernetes' own. Gives the object's definition, if there is one. */

@@ -3,7 +3,7 @@ import { isIPv4, isIPv6 } from 'node:net';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { fromValue, writeJson } from '../../yaml/json.js';
 import type { Node } from '../../yaml/tree.js';
-import { formed, listed, range, refuseRepeats, type TextForm } from '../values/checks.js';
+import { formed, listed, refuseRepeats, type TextForm } from '../values/checks.js';
 import { type Field, quoted } from '../values/field.js';
 import { BASE64, CIDR, TIME } from '../values/forms.js';
 import { patternOf } from '../values/patterns.js';
@@ -26,7 +26,6 @@ const FORMATS = new Map<string | undefined, TextForm>([
   ['uuid', { test: (text) => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text), expected: 'a UUID' }],
 ]);
 
-const int32 = range(-(2 ** 31), 2 ** 31 - 1, 'type');
 const asJson = (node: Node | undefined): string => (node ? writeJson(node, { sortKeys: true }) : 'null');
 
 function checkCount(field: Field, count: number, noun: string, least?: number, most?: number): void {
@@ -53,7 +52,6 @@ function checkNumber(field: Field, number: number, schema: Schema): void {
     field.mustBe('range', `${exclusiveMaximum ? 'below' : 'at most'} ${maximum}`);
   const times = multipleOf ? number / multipleOf : 0;
   if (Math.abs(times - Math.round(times)) > 1e-9) field.mustBe('range', `a multiple of ${multipleOf}`);
-  if (schema.format === 'int32') int32(field);
 }
 
 function checkList(list: Field, schema: Schema): void {

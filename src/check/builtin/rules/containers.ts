@@ -99,6 +99,16 @@ function blameLater(request: Field, limit: Field): void {
   else request.mustBe('resources', `at most the limit ${limit.shown}`);
 }
 
+const BYTE_UNITS = [0, 1, 2, 3, 4, 5, 6].flatMap((power) => [1000 ** power, 1024 ** power]);
+
+const divisorIsUnit: Check = (selector) => {
+  const divisor = selector.get('divisor');
+  const isCpu = selector.get('resource').text.endsWith('.cpu');
+  const amount = amountOf(divisor);
+  if (amount && !(isCpu ? [0.001, 1] : BYTE_UNITS).includes(amount))
+    divisor.mustBe('quantity', isCpu ? '1 or 1m' : 'one unit, such as 1Mi');
+};
+
 const succeedsOnce = fields({ successThreshold: range(0, 1) });
 
 const container = fields(
@@ -150,12 +160,15 @@ export const CONTAINER_RULES: Readonly<Record<string, Check>> = {
     exactlyOne('fieldRef', 'resourceFieldRef', 'configMapKeyRef', 'secretKeyRef', 'fileKeyRef'),
   ),
   'core.v1.ObjectFieldSelector': fields({ apiVersion: oneOf('v1') }),
-  'core.v1.ResourceFieldSelector': fields({
-    resource: formed('enum', {
-      test: (text) => /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(text),
-      expected: 'a resource such as limits.cpu or requests.memory',
-    }),
-  }),
+  'core.v1.ResourceFieldSelector': fields(
+    {
+      resource: formed('enum', {
+        test: (text) => /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(text),
+        expected: 'a resource such as limits.cpu or requests.memory',
+      }),
+    },
+    divisorIsUnit,
+  ),
   'core.v1.ConfigMapKeySelector': keySelector,
   'core.v1.SecretKeySelector': keySelector,
   'core.v1.EnvFromSource': fields({ prefix: envName }, exactlyOne('configMapRef', 'secretRef')),

@@ -26,7 +26,17 @@ function onlyFor(type: string, check: Check): Check {
   };
 }
 
+/** The alternatives of a schema only constrain values. The one exception spells out int-or-string. */
+const alternatives: Check = (list) => {
+  const types = list.items.map((item) => item.get('type'));
+  if (list.key === 'anyOf' && types.map(({ text }) => text).join() === 'integer,string') return;
+  for (const type of types) if (type.isSet) type.report('crd-schema', `cannot be set in ${list.key}`);
+};
+
 const keywords = fields({
+  allOf: alternatives,
+  anyOf: alternatives,
+  oneOf: alternatives,
   type: oneOf('object', 'array', 'string', 'integer', 'number', 'boolean'),
   $ref: unsupported,
   id: unsupported,

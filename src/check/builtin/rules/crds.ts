@@ -1,5 +1,6 @@
 import { all, type Check, demand, each, fields, forbid, formed, oneOf, uniqueBy } from '../../values/checks.js';
 import { DNS_1035_LABEL, DNS_SUBDOMAIN } from '../../values/forms.js';
+import { hasType } from '../../values/types.js';
 import { checkRootSchema } from './crd-schemas.js';
 import { clientConfig, reviewVersions } from './webhooks.js';
 
@@ -77,6 +78,7 @@ export const CRD_RULES: Readonly<Record<string, Check>> = {
     format: oneOf('int32', 'int64', 'float', 'double', 'byte', 'date', 'date-time', 'password'),
     jsonPath: pathBelow('.'),
   }),
+  'apiextensions.v1.CustomResourceSubresources': fields({ status: (field) => hasType(field, 'object') }),
   'apiextensions.v1.CustomResourceSubresourceScale': fields({
     specReplicasPath: pathBelow('.spec.'),
     statusReplicasPath: pathBelow('.status.'),

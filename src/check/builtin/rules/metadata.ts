@@ -1,6 +1,17 @@
 import { textOf } from '../../../yaml/tree.js';
 import type { RuleName } from '../../findings/rules.js';
-import { all, type Check, demand, each, fields, forbid, formed, oneOf, type TextForm } from '../../values/checks.js';
+import {
+  all,
+  type Check,
+  demand,
+  each,
+  fields,
+  forbid,
+  formed,
+  oneOf,
+  type TextForm,
+  when,
+} from '../../values/checks.js';
 import type { Field } from '../../values/field.js';
 import {
   DNS_1035_LABEL,
@@ -22,7 +33,8 @@ export function keysFormed(rule: RuleName, { test, expected }: TextForm): Check 
   };
 }
 
-export const labels = all(keysFormed('label', QUALIFIED_NAME), each(labelValue));
+const labelKeys = keysFormed('label', QUALIFIED_NAME);
+export const labels = all(labelKeys, each(labelValue));
 
 const annotations = all(
   keysFormed('label', { ...QUALIFIED_NAME, test: (key) => QUALIFIED_NAME.test(key.toLowerCase()) }),
@@ -63,7 +75,10 @@ export function checkMetadata(object: Field, isClusterScoped: boolean, definitio
   if (name.isSet) formed('name', form)(name);
   else formed('name', prefix)(metadata.get('generateName'));
   if (!isClusterScoped && namespace.isSet) dnsLabel(namespace);
-  labelsAndAnnotations(metadata);
+  // The server writes this label of a Namespace itself.
+  const overwritten = definition === 'core.v1.Namespace' && 'kubernetes.io/metadata.name';
+  all(labelKeys, each(when(({ key }) => key !== overwritten, labelValue)))(metadata.get('labels'));
+  annotations(metadata.get('annotations'));
   each(formed('name', QUALIFIED_NAME))(metadata.get('finalizers'));
 }
 

@@ -79,6 +79,7 @@ export const SERVICE_RULES: Readonly<Record<string, Check>> = {
     nodePort: range(0, 65535, 'port'),
     appProtocol: qualifiedName,
   }),
+  'core.v1.ClientIPConfig': fields({ timeoutSeconds: range(1, 86400) }),
   'core.v1.EndpointAddress': fields({ ip: ipAddress, hostname: dnsLabel }),
   'core.v1.EndpointPort': fields({ name: dnsLabel, port: portNumber }),
 };

@@ -7,6 +7,7 @@ import {
   exactlyOne,
   fields,
   formed,
+  notEmpty,
   oneOf,
   range,
   refuseRepeats,
@@ -46,16 +47,20 @@ const wildcardAlone: Check = (list) => {
   if (wildcard && list.items.length > 1) wildcard.report('conflict', 'is "*", which must stand alone');
 };
 
-const webhook = fields({
-  name: formed('name', {
-    test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) && text.split('.').length > 2,
-    expected: 'a domain of at least three parts, such as check.example.com',
-  }),
-  sideEffects: (field) => /^(Some|Unknown)$/.test(field.text) && oneOf('None', 'NoneOnDryRun')(field),
-  timeoutSeconds: range(1, 30),
-  admissionReviewVersions: reviewVersions,
-  matchConditions: uniqueBy('name'),
-});
+const webhook = fields(
+  {
+    name: formed('name', {
+      test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) && text.split('.').length > 2,
+      expected: 'a domain of at least three parts, such as check.example.com',
+    }),
+    sideEffects: (field) => /^(Some|Unknown)$/.test(field.text) && oneOf('None', 'NoneOnDryRun')(field),
+    timeoutSeconds: range(1, 30),
+    admissionReviewVersions: reviewVersions,
+    matchConditions: uniqueBy('name'),
+    reinvocationPolicy: oneOf('Never', 'IfNeeded'),
+  },
+  notEmpty('failurePolicy', 'matchPolicy', 'reinvocationPolicy'),
+);
 
 const configuration = fields({ webhooks: uniqueBy('name') });
 

@@ -24,7 +24,7 @@ function matchPairs(pairs: Field, template: Field, labels: ReadonlyMap<string, F
   for (const wanted of pairs.entries) {
     const label = labels.get(wanted.key);
     if (!label) wanted.report('selector', `is not among the labels in ${template.path}`);
-    else if (label.text === wanted.text || !label.isText || !wanted.isText) continue;
+    else if (label.text === wanted.text || [label, wanted].some((one) => one.exists && !one.isText)) continue;
     // The value that came from another file than the object is the one that a patch changed.
     else if (label.node?.source !== label.root.node?.source) label.mustBe('selector', `the selector's ${wanted.shown}`);
     else wanted.mustBe('selector', `the template's label ${label.shown}`);
