@@ -105,7 +105,7 @@ const FAULTS: Record<string, [fits: (spot: Spot) => unknown, make: (spot: Spot, 
     (spot, random) => move(spot, spot.holder, `${spot.key}${[' x', '/a/b', ':', '-'][random(4)]}`),
   ],
   'number out of range': [
-    (spot) => holds('number')(spot) || /^\d+[a-zA-Z%]*$/.test(String(valueAt(spot))),
+    (spot) => holds('number')(spot) || (holds('string')(spot) && /^\d+[a-zA-Z%]*$/.test(String(valueAt(spot)))),
     replace((value: number | string, random) =>
       typeof value === 'number'
         ? [-1, 0, 70000, 2 ** 31][random(4)]

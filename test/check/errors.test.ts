@@ -81,6 +81,11 @@ describe('Kubernetes versions', () => {
     expect(await rulesAt(object('ServiceCIDR', 'more', {}, 'networking.k8s.io/v1'), '1.32')).toEqual(['unknown-api']);
   });
 
+  test('a rule changes with the version that changed it', async () => {
+    const restarting = workload('web', { restartPolicy: 'Never' });
+    expect([await rulesAt(restarting, '1.33'), await rulesAt(restarting, '1.34')]).toEqual([['restart-policy'], []]);
+  });
+
   test('a cluster newer than the schemas may have more fields and kinds, but no misspelt ones', async () => {
     expect(await rulesAt(workload('web', { quantumMode: true }), '1.99')).toEqual(['newer-field']);
     expect(await rulesAt(workload('web', { resouces: {} }), '1.99')).toEqual(['unknown-field']);

@@ -85,7 +85,6 @@ export const FAULTS = {
   ],
   Job: [
     [`${POD}/restartPolicy`, undefined, 'restart-policy'],
-    [`${MAIN}/restartPolicy`, 'Never', 'restart-policy'],
     ['metadata/generateName', 'Migrate-', 'name'],
     ['metadata/name', 'a'.repeat(64), 'name'],
   ],
@@ -135,6 +134,10 @@ export const FAULTS = {
     ['spec/accessModes/0', 'ReadWrite', 'enum'],
   ],
   PersistentVolume: [['spec/csi', undefined, 'required']],
+  LimitRange: [
+    ['spec/limits/0/default/cpu', '3', 'resources'],
+    ['spec/limits/0/min/cpus', '1', 'resources'],
+  ],
   ResourceQuota: [['spec/hard/deployments', 1, 'resources']],
   Role: [['rules/0/apiGroups', undefined, 'required']],
   ClusterRoleBinding: [

@@ -84,9 +84,12 @@ export function exactlyOne(...keys: string[]): Check {
   return all(atLeastOne(...keys), atMostOne(...keys));
 }
 
+/** A null in a list is empty text to a server. */
+const readsAsText = (field: Field): boolean => field.isText || (typeof field.key === 'number' && !field.exists);
+
 export function oneOf(...choices: string[]): Check {
   return (field) => {
-    if (!field.isText || choices.includes(field.text)) return;
+    if (!readsAsText(field) || choices.includes(field.text)) return;
     const named = choices.filter(Boolean);
     field.mustBe('enum', listed(named), didYouMean(field.text, named));
   };
@@ -111,7 +114,7 @@ export interface TextForm {
 
 export function formed(rule: RuleName, { test, expected }: TextForm): Check {
   return (field) => {
-    if (field.isText && !test(field.text)) field.mustBe(rule, expected);
+    if (readsAsText(field) && !test(field.text)) field.mustBe(rule, expected);
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Check } from './checks.js';
 import type { Field } from './field.js';
 
 const QUANTITY = /^([-+]?\d*(?:\.\d*)?)(?:([KMGTPE])i|([numkMGTPE])|[eE]([-+]?\d+))?$/;
@@ -22,3 +23,11 @@ export function suggestQuantity(text: string): string | undefined {
   const [, digits, unit] = /^(\d{1,20}(?:\.\d{1,20})?) ?([kmgtp])(?:i|b|ib)?$/i.exec(text) ?? [];
   return unit && `Did you mean ${digits}${unit.toUpperCase()}i?`;
 }
+
+export const notNegativeAmount: Check = (field) => {
+  if ((amountOf(field) ?? 0) < 0) field.mustBe('range', 'at least 0');
+};
+
+export const aboveZero: Check = (field) => {
+  if ((amountOf(field) ?? 1) <= 0) field.mustBe('range', 'above 0');
+};

@@ -64,9 +64,9 @@ export function checkFolders(given: readonly string[], run: CheckRun): Promise<S
   const dirs = given.length > 0 ? given : ['.'];
   const remote = run.flags.from === undefined ? undefined : dirs.find(looksRemote);
   if (remote) throw new KustardError(`--from needs a folder in a working tree, not ${showUrl(remote)}`);
-  return withHost(run.session, async ({ remotes }) => {
+  return withHost(run.session, async (host) => {
     const targets: Target[] = [];
-    for (const dir of dirs) targets.push(await openTarget(dir, remotes));
+    for (const dir of dirs) targets.push(await openTarget(dir, host));
     const folders = foldersOf(targets, run);
     const cache = folders.length > 1 || run.flags.from ? createParseCache(CACHE_SIZE) : undefined;
     const told: Told[] = [];

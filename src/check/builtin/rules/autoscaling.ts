@@ -11,6 +11,7 @@ import {
   required,
 } from '../../values/checks.js';
 import { PATH_SEGMENT } from '../../values/forms.js';
+import { aboveZero } from '../../values/quantity.js';
 
 const SOURCES = {
   Resource: 'resource',
@@ -53,6 +54,8 @@ export const AUTOSCALING_RULES: Readonly<Record<string, Check>> = {
   'autoscaling.v2.MetricTarget': fields({
     type: oneOf('Utilization', 'Value', 'AverageValue'),
     averageUtilization: positive,
+    value: aboveZero,
+    averageValue: aboveZero,
   }),
   'autoscaling.v2.ResourceMetricSource': targetHas('averageUtilization', 'averageValue'),
   'autoscaling.v2.ContainerResourceMetricSource': targetHas('averageUtilization', 'averageValue'),

@@ -1,5 +1,5 @@
 /** What Kubernetes asks of the schema in a CustomResourceDefinition: chiefly that each field has a type. */
-import { type Check, demand, each, fields, oneOf, required } from '../../values/checks.js';
+import { type Check, demand, each, fields, oneOf, refuseRepeats, required } from '../../values/checks.js';
 import type { Field } from '../../values/field.js';
 import { patternOf } from '../../values/patterns.js';
 import { hasType, isValueType } from '../../values/types.js';
@@ -10,6 +10,7 @@ const unsupported: Check = (field) => field.report('crd-schema', 'is not support
 const listMapKeys: Check = (keys) => {
   const list = keys.parent as Field;
   if (list.get('x-kubernetes-list-type').text !== 'map') keys.report('crd-schema', 'needs x-kubernetes-list-type: map');
+  refuseRepeats(keys.items);
   const needed = list.get('items', 'required').items.map(({ text }) => text);
   for (const key of keys.items) {
     const property = list.get('items', 'properties', key.text);

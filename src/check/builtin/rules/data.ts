@@ -1,8 +1,7 @@
-/** ConfigMaps, Secrets, and what sets a namespace's limits. */
-import { all, atLeastOne, type Check, demand, each, fields, oneOf, range, when } from '../../values/checks.js';
+/** ConfigMaps and Secrets. */
+import { type Check, demand, fields } from '../../values/checks.js';
 import type { Field } from '../../values/field.js';
 import { DATA_KEY } from '../../values/forms.js';
-import { notNegativeAmount } from './containers.js';
 import { keysFormed } from './metadata.js';
 
 const LARGEST_DATA = 2 ** 20;
@@ -65,27 +64,7 @@ const fitsSecretType: Check = (secret) => {
     demand(secret.get('metadata', 'annotations', 'kubernetes.io/service-account.name'), 'in a token');
 };
 
-const QUOTA_NAME =
-  /\/|^(?:(?:limits\.|requests\.)?(?:cpu|memory|ephemeral-storage)|(?:requests\.)?(?:storage|hugepages-.+)|pods|services(?:\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$/;
-
 export const DATA_RULES: Readonly<Record<string, Check>> = {
   'core.v1.ConfigMap': fields({ data: keys, binaryData: keys }, keysOnce, fitsSize),
   'core.v1.Secret': fields({ data: keys, stringData: keys }, fitsSize, fitsSecretType),
-  'core.v1.ResourceQuotaSpec': fields({
-    hard: each(
-      all(
-        notNegativeAmount,
-        (field) =>
-          QUOTA_NAME.test(String(field.key)) || field.report('resources', 'is not a resource that a quota can limit'),
-      ),
-    ),
-  }),
-  'core.v1.LimitRangeItem': fields(
-    { type: when(({ text }) => !text.includes('/'), oneOf('Pod', 'Container', 'PersistentVolumeClaim')) },
-    when((item) => item.get('type').text === 'PersistentVolumeClaim', atLeastOne('min', 'max')),
-  ),
-  'scheduling.v1.PriorityClass': when(
-    (object) => !object.get('metadata', 'name').text.startsWith('system-'),
-    fields({ value: range(-(2 ** 31), 1e9) }),
-  ),
 };

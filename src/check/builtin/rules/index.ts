@@ -9,6 +9,8 @@ import { INGRESS_RULES } from './ingresses.js';
 import { JOB_RULES } from './jobs.js';
 import { SELECTOR_RULES } from './metadata.js';
 import { POD_RULES } from './pods.js';
+import { QUOTA_RULES } from './quotas.js';
+import { RESOURCE_RULES } from './resources.js';
 import { SERVICE_RULES } from './services.js';
 import { VOLUME_RULES } from './volumes.js';
 import { WEBHOOK_RULES } from './webhooks.js';
@@ -23,6 +25,8 @@ export const DEFINITION_RULES: Readonly<Record<string, Check>> = {
   ...INGRESS_RULES,
   ...JOB_RULES,
   ...POD_RULES,
+  ...QUOTA_RULES,
+  ...RESOURCE_RULES,
   ...SELECTOR_RULES,
   ...SERVICE_RULES,
   ...VOLUME_RULES,
@@ -38,6 +42,7 @@ export const NOT_ENFORCED: ReadonlySet<string> = new Set([
   'apiextensions.v1.CustomResourceDefinitionVersion.storage',
   'apps.v1.ControllerRevision.revision',
   'apps.v1.StatefulSetSpec.serviceName',
+  'batch.v1.PodFailurePolicy.rules',
   'core.v1.HTTPHeader.value',
   'core.v1.ISCSIPersistentVolumeSource.lun',
   'core.v1.ISCSIVolumeSource.lun',

@@ -10,6 +10,7 @@ import {
   fields,
   forbid,
   formed,
+  refuseRepeats,
   required,
 } from '../../values/checks.js';
 import {
@@ -67,7 +68,19 @@ export const INGRESS_RULES: Readonly<Record<string, Check>> = {
     exactlyOne('name', 'number')(port);
     portNumber(port.get('number'));
   }),
-  'networking.v1.IngressClass': (object) => demand(object.get('spec', 'controller')),
+  'networking.v1.IngressClass': required('spec'),
+  'networking.v1.IngressClassSpec': fields(
+    {
+      controller: formed('format', {
+        test: (text) => text.length <= 250 && /\/./.test(text) && DNS_SUBDOMAIN.test(text.replace(/\/.*/s, '')),
+        expected: 'a path after a domain, such as example.com/controller',
+      }),
+    },
+    required('controller'),
+  ),
+  'networking.v1.NetworkPolicySpec': fields({
+    policyTypes: (list) => list.items.length > 2 && refuseRepeats(list.items),
+  }),
   'networking.v1.NetworkPolicyPort': policyPort,
   'networking.v1.NetworkPolicyPeer': all(
     atLeastOne('podSelector', 'namespaceSelector', 'ipBlock'),

@@ -61,12 +61,12 @@ const initContainer: Check = (container) => {
   }
 };
 
-/** From this version on, a feature gate lets any container have a restart policy. It is on by default in the next. */
+/** From this version on, a server takes a restart policy on any container. */
 const CONTAINER_RESTART_RULES = 34;
 
 const mainContainer: Check = (container) => {
   const policy = container.get('restartPolicy');
-  if (policy.isSet && container.subject.minor <= CONTAINER_RESTART_RULES) {
+  if (policy.isSet && container.subject.minor < CONTAINER_RESTART_RULES) {
     policy.report(
       'restart-policy',
       'cannot be set on a container that is no init container',

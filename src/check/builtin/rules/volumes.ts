@@ -14,7 +14,7 @@ import {
   required,
 } from '../../values/checks.js';
 import { dnsLabel, dnsSubdomain, QUALIFIED_NAME } from '../../values/forms.js';
-import { amountOf } from '../../values/quantity.js';
+import { aboveZero, notNegativeAmount } from '../../values/quantity.js';
 
 const climbs = (path: string): boolean => path.split('/').includes('..');
 
@@ -27,10 +27,6 @@ const fileMode: Check = (field) => {
   const { number = 0 } = field;
   if (number < 0 || number > 0o777)
     field.mustBe('range', 'from 0 to 511, which is 0777', 'A mode in octal starts with 0.');
-};
-
-const aboveZero: Check = (field) => {
-  if ((amountOf(field) ?? 1) <= 0) field.mustBe('range', 'above 0');
 };
 
 /** The kinds of storage are the fields that hold a source. */
@@ -74,7 +70,7 @@ export const VOLUME_RULES: Readonly<Record<string, Check>> = {
     exactlyOne('fieldRef', 'resourceFieldRef'),
   ),
   'core.v1.EmptyDirVolumeSource': fields({
-    sizeLimit: (field) => (amountOf(field) ?? 0) < 0 && field.mustBe('range', 'at least 0'),
+    sizeLimit: notNegativeAmount,
   }),
   'core.v1.EphemeralVolumeSource': required('volumeClaimTemplate'),
   'core.v1.HostPathVolumeSource': fields({

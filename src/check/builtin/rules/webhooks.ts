@@ -50,7 +50,7 @@ const wildcardAlone: Check = (list) => {
 const webhook = fields(
   {
     name: formed('name', {
-      test: (text) => DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) && text.split('.').length > 2,
+      test: (text) => DNS_SUBDOMAIN.test(text) && text.split('.').length > 2,
       expected: 'a domain of at least three parts, such as check.example.com',
     }),
     sideEffects: (field) => /^(Some|Unknown)$/.test(field.text) && oneOf('None', 'NoneOnDryRun')(field),
