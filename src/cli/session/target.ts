@@ -2,11 +2,10 @@ import { relative } from 'node:path';
 import { buildInPlace } from '../../argocd/in-place.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { KustardError } from '../../diagnostics/error.js';
-import { NOWHERE } from '../../diagnostics/place.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import { build } from '../../engine/build.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
-import { looksRemote, type Remotes } from '../../engine/interfaces/host.js';
+import { looksRemote } from '../../engine/interfaces/host.js';
 import type { BuildRequest, BuildResult } from '../../engine/interfaces/request.js';
 import type { OpenHost } from '../../sources/host.js';
 import { diskTree, wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
@@ -20,9 +19,9 @@ export interface Target {
 }
 
 /** What a person named: a folder on their disk, or one in a git repository. */
-export async function openTarget(dir: string, host: OpenHost | Remotes): Promise<Target> {
+export async function openTarget(dir: string, host: OpenHost): Promise<Target> {
   if (!looksRemote(dir)) return localTarget(dir);
-  const opened = await ('openRoot' in host ? host.openRoot(dir) : host.open(dir, NOWHERE));
+  const opened = await host.openRoot(dir);
   if (opened instanceof Uint8Array)
     throw new KustardError(`${showUrl(dir)} is a file, not a folder in a git repository`);
   return opened;
