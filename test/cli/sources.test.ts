@@ -10,7 +10,7 @@ import { demoChart } from '../support/chart-servers.js';
 import { DEPLOYMENT, kustard, objectsIn, startKustard } from '../support/cli.js';
 import { gitServer, repository } from '../support/git-server.js';
 import { installed, testFolder } from '../support/host.js';
-import { eventually } from '../support/sidecar.js';
+import { eventually, slowFile } from '../support/sidecar.js';
 
 test('init fetches remote bases, so that generate need not', async () => {
   const served = testFolder();
@@ -37,7 +37,7 @@ describe.skipIf(!existsSync('/proc/self')).each(['SIGINT', 'SIGTERM'] as const)(
     const server = await gitServer(served);
     const app = testFolder({
       'kustomization.yaml': `resources: ["${server.url}/base.git"]\npatches: [{path: long.yaml}]\n`,
-      'long.yaml': `${DEPLOYMENT}? list\n:\n${'- &a !!str x\n'.repeat(1_000_000)}`,
+      'long.yaml': slowFile(),
     });
     const child = startKustard(['build'], app, { KUSTARD_CACHE_DIR: testFolder(), TMPDIR: temp });
     await eventually(() => server.packsSent() && !isCatching(child.pid));

@@ -6,7 +6,7 @@ import { gitServer, repository } from '../support/git-server.js';
 import { testFolder } from '../support/host.js';
 import { loadSettings, runLoad } from '../support/load.js';
 import { processUse } from '../support/process-use.js';
-import { busyWorkers, eventually, FUNCTIONS, holdWorker, testSidecar } from '../support/sidecar.js';
+import { busyWorkers, eventually, FUNCTIONS, holdWorker, slowFile, testSidecar } from '../support/sidecar.js';
 
 const failureOf = (reply) => reply.catch((error) => error);
 
@@ -77,9 +77,7 @@ describe('a git server that hangs', () => {
 
 test('timeout ends a build in the middle of one long step', async () => {
   const sidecar = await testSidecar({ KUSTARD_TIMEOUT: '1', KUSTARD_WORKER_MEMORY: '2Gi' });
-  // An anchor and a tag send the one file to the slower reader.
-  const items = '- &a !!str x\n'.repeat(1_400_000);
-  const app = { ...smallApp(), 'map.yaml': `${configMap('long')}? list\n:\n${items}` };
+  const app = { ...smallApp(), 'map.yaml': slowFile() };
   expect(await failureOf(sidecar.named.generate(app))).toMatchObject({
     status: 'DEADLINE_EXCEEDED',
     message: expect.stringMatching(/while the build ran.*KUSTARD_TIMEOUT/),

@@ -144,3 +144,8 @@ export function holdWorker(client, call = {}) {
     },
   };
 }
+
+/** One file that takes many seconds to read, because its rare syntax goes to the slower reader. */
+export function slowFile(): string {
+  return `---\n${configMap('slow')}? list\n:\n${'- &a !!str x\n'.repeat(1000)}`.repeat(1400);
+}
