@@ -18,6 +18,7 @@ export interface FoundApplications {
 
 /** An Application that renames its own copy would have children without end. */
 const MOST_GENERATIONS = 20;
+const MOST_APPLICATIONS = 100_000;
 
 /**
  * The Applications that files and folders of the checkout define. A path that does not exist defines none. With
@@ -36,6 +37,9 @@ export async function findApplications(
   }
   // The list grows as it is read.
   for (const parent of children ? search.applications : []) {
+    if (search.applications.length > MOST_APPLICATIONS) {
+      throw new KustardError(`there are more than ${MOST_APPLICATIONS} Applications`, parent.place);
+    }
     const rendered = await workspace.render(parent);
     if (rendered.status !== 'rendered') continue;
     for (const doc of definitionsAmong(rendered.objects.map((object) => object.doc))) await search.add(doc, parent);

@@ -1,10 +1,11 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix } from 'node:path';
 import { KustardError } from '../diagnostics/error.js';
 import { createParseCache } from '../sources/cache/parse-cache.js';
 import type { HostOptions } from '../sources/host.js';
 import { Session } from '../sources/session/session.js';
 import { diskTree, wholeDisk } from '../sources/trees/disk.js';
+import { memoryTree } from '../sources/trees/memory.js';
 import { checkoutTop, LocalCheckout } from './repositories/local.js';
 import type { Repository } from './repositories/repositories.js';
 import { subtree } from './repositories/subtree.js';
@@ -65,6 +66,16 @@ export async function openWorkspace(
     }));
   }
 
+  function clustersIn(path: string): WorkspaceOptions['clusters'] {
+    const file = posix.resolve(cwd, path);
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory()) throw new KustardError(`${path} is not a file`);
+    // A pipe from kubectl keeps the credentials off the disk.
+    if (!stats.isFile()) return { path: 'clusters', files: memoryTree({ clusters: readFileSync(file) }) };
+    const inside = inCheckout(real(path));
+    return inside ? { path: inside } : { path: real(path), files: disk };
+  }
+
   try {
     const repositories: Repository[] = [];
     for (const [url, dir] of Object.entries(repos)) {
@@ -73,15 +84,12 @@ export async function openWorkspace(
       repositories.push(...(await repositoriesIn(real(dir), url)));
     }
     if (top) repositories.push(...(await repositoriesIn(top)));
-    const clustersFile = clusters === undefined ? undefined : real(clusters);
-    if (clustersFile && disk.find(clustersFile).kind !== 'file') throw new KustardError(`${clusters} is not a file`);
-    const tracked = clustersFile && inCheckout(clustersFile);
     const workspace = new Workspace({
       cache: createParseCache(CACHE_SIZE),
       ...options,
       files: top ? diskTree(top) : disk,
       repositories,
-      clusters: tracked ? { path: tracked } : clustersFile ? { path: clustersFile, files: disk } : undefined,
+      clusters: clusters === undefined ? undefined : clustersIn(clusters),
     });
     return { workspace, paths, root, close: () => session.close() };
   } catch (error) {

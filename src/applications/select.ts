@@ -25,5 +25,7 @@ export async function selectApplications(
   const broken = found.skipped.find(({ broken }) => broken);
   if (broken && (found.applications.length === 0 || names.some(lacks))) throw broken.error;
   requireApplications(found, names);
-  return { applications: chooseApplications(found.applications, names), skipped: areExact ? [] : found.skipped };
+  // Of what was skipped, only another definition of a wanted name then matters.
+  const skipped = found.skipped.filter(({ namesake }) => !areExact || (namesake && names.includes(namesake.name)));
+  return { applications: chooseApplications(found.applications, names), skipped };
 }

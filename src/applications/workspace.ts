@@ -1,6 +1,5 @@
 import type { PluginCall } from '../argocd/call.js';
 import type { FileTree } from '../engine/interfaces/files.js';
-import type { BuildRequest } from '../engine/interfaces/request.js';
 import type { AppSettings } from '../settings/table.js';
 import { createHost, type HostOptions } from '../sources/host.js';
 import { writeJson } from '../yaml/json.js';
@@ -8,9 +7,7 @@ import { type Application, specText } from './application.js';
 import { type Rendered, renderApplication } from './render/application.js';
 import type { Repository } from './repositories/repositories.js';
 
-export interface WorkspaceOptions
-  extends Omit<PluginCall, 'path' | 'host' | 'trace'>,
-    Pick<BuildRequest, 'encryptedFiles'> {
+export interface WorkspaceOptions extends Omit<PluginCall, 'path' | 'host' | 'trace'> {
   readonly repositories: readonly Repository[];
   /** The file of cluster Secrets. Without `files`, it is a path in the checkout, and changes with it. */
   readonly clusters?: { readonly path: string; readonly files?: FileTree | undefined } | undefined;

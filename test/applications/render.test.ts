@@ -19,6 +19,7 @@ describe('a kustomization', () => {
     expect(await dataOf({ path: 'base' })).toEqual(kustomizes);
     expect(await dataOf({ path: 'marked', kustomize: { namespace: 'a' } })).toEqual(kustomizes);
     expect(await dataOf({ path: 'base', plugin: { name: 'kustard' } })).toEqual(kustards);
+    expect(await dataOf({ path: 'base', kustomize: { version: 'kustard' } })).toEqual(kustards);
     expect(await dataOf({ path: 'marked' })).toEqual(kustards);
     expect(await dataOf({ path: 'base' }, { defaults: { compat: false } })).toEqual(kustards);
   });

@@ -115,6 +115,12 @@ describe('build --apps', () => {
       [],
       'Application bad: nowhere does not exist',
     ],
+    [
+      'a named one is defined twice',
+      { 'apps/again.yaml': application('web', { path: 'apps' }) },
+      ['--app', 'web'],
+      'another Application',
+    ],
     ['a named one is skipped', {}, ['--app', 'away', '--app', 'web'], 'out of reach'],
     [
       'a name would leave the folder',

@@ -28,10 +28,11 @@ export function renderFolder(call: SourceCall, overrides: Partial<AppSettings> =
 }
 
 /**
- * kustomize gives the objects of `compat`, and reads no `kustard/` annotation. By turning `compat` off, a person says
- * that kustard stands in kustomize's place.
+ * kustomize gives the objects of `compat`, and reads no `kustard/` annotation. kustard stands in its place where the
+ * source names it as the version, or a person turns `compat` off.
  */
-function nativeSettings({ files, path, defaults, settings: given }: SourceCall): Partial<AppSettings> {
+function nativeSettings({ source, files, path, defaults, settings: given }: SourceCall): Partial<AppSettings> {
+  if (source.kustomize?.version === 'kustard') return { ...given };
   const settings = effectiveSettings({ files, path, defaults: { compat: true, ...defaults }, settings: given }, {});
   return settings.compat ? settings : { ...given };
 }

@@ -31,6 +31,7 @@ export async function runBuild(dir: string, command: Command): Promise<void> {
   if (isInPlace()) refuseEnvFileOfRepository(command.opts().envFile, process.cwd());
   const settings = await readSettings(command);
   const { objects, warnings } = await buildTarget(dir, settings, {
+    encryptedFiles: 'decrypt',
     reorder: flags.reorder,
     managedByLabel: flags.enableManagedbyLabel || settings.env.get('KUSTOMIZE_ENABLE_MANAGEDBY_LABEL') === 'on',
   });
