@@ -8,12 +8,13 @@ const MOST_SHOWN = 20;
 
 /** For the setting `validate`: throws if a cluster of this version would refuse any of the objects. */
 export function refuseInvalid(objects: readonly BuiltObject[], kubeVersion: string | undefined): void {
-  const { findings, errors, kubeVersion: version } = checkReport('.', objects, { kubeVersion });
+  const report = checkReport('.', objects, { kubeVersion });
+  const { findings, errors } = report;
   if (errors === 0) return;
   const shown = findings.filter(({ severity }) => severity === 'error').slice(0, MOST_SHOWN);
   const lines = [
-    `Kubernetes ${version} would refuse these objects:`,
-    ...shown.flatMap((finding) => linesOf(finding)),
+    `Kubernetes ${report.kubeVersion} would refuse these objects:`,
+    ...shown.flatMap((finding) => linesOf(finding, report)),
     ...(errors > MOST_SHOWN ? [`and ${errors - MOST_SHOWN} more, which kustard check lists`] : []),
   ];
   throw new KustardError(

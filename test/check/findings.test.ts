@@ -75,6 +75,13 @@ test("a Secret's values stay hidden, also where a replacement copied them", asyn
   expect(JSON.stringify(report)).not.toMatch(/hunter2|867530912|Alwayz|Did you mean/);
 });
 
+test("an env file's lines stay hidden, in a ConfigMap too", async () => {
+  const files = { './': { configMapGenerator: [{ name: 'a', envs: ['a.env'] }] }, 'a.env': 'A=1\nrest of hunter2\n' };
+  const report = await checkTree(files);
+  expect(report.brief).toEqual(['a.env:2 data-key']);
+  expect(report.text).not.toContain('hunter2');
+});
+
 describe('silencing', () => {
   const faulty = (name, annotations = {}) =>
     object('ConfigMap', name, { metadata: { annotations }, data: { 'a b': 1 } });

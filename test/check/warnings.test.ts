@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { object } from '../support/engine.js';
-import { checkObjects, workload } from './support.js';
+import { checkObjects, checkTree, workload } from './support.js';
 
 const settings = (name = 'settings', metadata = {}) =>
   object('ConfigMap', name, { metadata, data: { LOG_LEVEL: 'info' } });
@@ -88,6 +88,25 @@ describe('Services', () => {
     ['a named port that is not there', service({ app: 'storefront' }, { targetPort: 'https' }), ['missing-port']],
   ])('with %s', async (_, one, rules) => {
     expect((await checkObjects([web, one])).rules).toEqual(rules);
+  });
+
+  test('a port that a shared base lacks is told once', async () => {
+    const overlay = (name) => ({
+      namePrefix: name,
+      resources: ['../base'],
+      labels: [{ pairs: { name }, includeSelectors: true }],
+    });
+    const base = {
+      'base/': { resources: ['a.yaml'] },
+      'base/a.yaml': [web, service({ app: 'storefront' }, { targetPort: 'https' })],
+    };
+    const { rules } = await checkTree({
+      ...base,
+      'a/': overlay('a'),
+      'b/': overlay('b'),
+      './': { resources: ['a', 'b'] },
+    });
+    expect(rules).toEqual(['missing-port']);
   });
 
   test('an Ingress and a probe name ports too', async () => {

@@ -1,12 +1,14 @@
 /** Walks an object of a built-in kind along its schema, and runs the rules of each definition on the way. */
+
 import { remembered } from '../../collections/groups.js';
+import { didYouMean } from '../../diagnostics/suggest.js';
 import { type ApiField, apiField, apiTable } from '../../kubernetes/api/table.js';
 import { livesIn } from '../../kubernetes/api/versions.js';
 import { type Check, demand, each, formed, oneOf, range } from '../values/checks.js';
 import type { Field } from '../values/field.js';
 import { BASE64, TIME } from '../values/forms.js';
 import { amountOf, suggestQuantity } from '../values/quantity.js';
-import { hasType, suggestField } from '../values/types.js';
+import { hasType } from '../values/types.js';
 import { DEFINITION_RULES, NOT_ENFORCED, SCHEMA_PROPS } from './rules/index.js';
 
 /**
@@ -71,7 +73,8 @@ function refuseUnknown(field: Field & { key: string }, own: Definition, outer: D
   if (since > minor) field.report('unknown-field', `is a field only from Kubernetes 1.${since}`);
   else if (until) field.report('unknown-field', `was a field only until Kubernetes 1.${until}`);
   else {
-    const hint = misplacement(field.key, field.parent as Field, own, outer) ?? suggestField(field, own.fields.keys());
+    const hint =
+      misplacement(field.key, field.parent as Field, own, outer) ?? didYouMean(field.shownKey, own.fields.keys());
     const { newest } = apiTable();
     if (hint || minor <= newest) field.report('unknown-field', 'is not a known field', hint);
     else field.report('newer-field', `is not a field in Kubernetes 1.${newest}, the newest that kustard knows`);

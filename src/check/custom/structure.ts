@@ -1,10 +1,11 @@
 /** Walks a custom resource along the schema of its CustomResourceDefinition. */
+import { didYouMean } from '../../diagnostics/suggest.js';
 import { OBJECT_META } from '../../kubernetes/api/table.js';
 import { checkStructure } from '../builtin/structure.js';
 import type { Finding } from '../findings/finding.js';
 import { listed, required } from '../values/checks.js';
 import { Field } from '../values/field.js';
-import { hasType, isValueType, suggestField } from '../values/types.js';
+import { hasType, isValueType } from '../values/types.js';
 import { checkConstraints } from './constraints.js';
 import { type Schema, schemaOfField } from './schema.js';
 
@@ -31,7 +32,7 @@ function hintFor(field: Field & { key: string }, { properties }: Schema): string
     Object.hasOwn(inner?.properties ?? {}, field.key),
   );
   return (
-    suggestField(field, Object.keys(properties ?? {})) ??
+    didYouMean(field.shownKey, Object.keys(properties ?? {})) ??
     (holders.length === 1 ? `It belongs in ${holders[0]?.[0]}.` : undefined)
   );
 }

@@ -2,6 +2,7 @@ import { compareText } from '../../collections/compare-text.js';
 import { groupBy } from '../../collections/groups.js';
 import { showPlace } from '../../diagnostics/place.js';
 import { type AppFindings, type Finding, type NotChecked, plainFinding, type ReportedFinding } from './finding.js';
+import type { RuleName } from './rules.js';
 
 export interface MergedFinding extends ReportedFinding {
   /** The other objects that have this fault from the same line. */
@@ -11,6 +12,8 @@ export interface MergedFinding extends ReportedFinding {
 
 export interface CheckReport {
   readonly kubeVersion: string;
+  /** How many kustomizations or Applications were looked at. */
+  readonly apps: number;
   readonly objects: number;
   readonly errors: number;
   readonly warnings: number;
@@ -18,17 +21,13 @@ export interface CheckReport {
   readonly notChecked: readonly (NotChecked & { readonly count: number })[];
 }
 
-const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+/** Their messages hold names, which differ from overlay to overlay. */
+const NAME_OBJECTS: readonly RuleName[] = ['name', 'missing-key', 'missing-port'];
 
-/** One written value is one fault, whatever overlays have since added to it. */
+/** One written value is one fault, whatever overlays have since added to it. Missing fields share their map's place. */
 function causeOf({ rule, place, message, field, object }: Finding): string {
   const where = place.source ? `${showPlace(place)} ${place.offset}` : `${object} ${field}`;
-  return [
-    where,
-    rule,
-    rule === 'name' ? message.replace(QUOTED, '') : message,
-    rule === 'required' && lastStep(field),
-  ].join('\n');
+  return [where, rule, NAME_OBJECTS.includes(rule) || message, rule === 'required' && lastStep(field)].join('\n');
 }
 
 function lastStep(path: string): string {
@@ -50,6 +49,7 @@ export function reportOf(apps: readonly AppFindings[], minor: number): CheckRepo
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   return {
     kubeVersion: `1.${minor}`,
+    apps: apps.length,
     objects: apps.reduce((sum, { objects }) => sum + objects, 0),
     errors,
     warnings: findings.length - errors,

@@ -10,7 +10,7 @@ export function asGithub(report: CheckReport): string {
   const commands = report.findings.map((finding) => {
     const { severity, file, line, rule } = finding;
     const where = file ? `file=${asProperty(file)},line=${line},` : '';
-    const message = [describeFinding(finding), ...detailsOf(finding)].map(oneLine).join('\n');
+    const message = [describeFinding(finding), ...detailsOf(finding, report)].map(oneLine).join('\n');
     return `::${severity} ${where}title=kustard ${rule}::${asMessage(message)}`;
   });
   return `${[...commands, summaryOf(report)].join('\n')}\n`;

@@ -4,7 +4,8 @@ import type { CheckReport } from '../findings/report.js';
 import { RULES, severityOf } from '../findings/rules.js';
 import { detailsOf } from './text.js';
 
-export function asSarif({ findings }: CheckReport): string {
+export function asSarif(report: CheckReport): string {
+  const { findings } = report;
   const rules = [...new Set(findings.map(({ rule }) => rule))].map((id) => ({
     id,
     shortDescription: { text: RULES[id] },
@@ -16,7 +17,7 @@ export function asSarif({ findings }: CheckReport): string {
     return {
       ruleId: rule,
       level: severity,
-      message: { text: [describeFinding(finding), ...detailsOf(finding)].join('\n') },
+      message: { text: [describeFinding(finding), ...detailsOf(finding, report)].join('\n') },
       locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: line } } }],
     };
   });

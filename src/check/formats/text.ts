@@ -15,8 +15,12 @@ function some(names: readonly string[]): string {
 }
 
 /** The sentences that follow a finding's first line. */
-export function detailsOf({ hint, otherObjects }: MergedFinding): string[] {
-  return [...(hint ? [hint] : []), ...(otherObjects.length > 0 ? [`Also in ${some(otherObjects)}.`] : [])];
+export function detailsOf({ hint, otherObjects, apps }: MergedFinding, report: CheckReport): string[] {
+  const reach = [
+    report.apps > 1 && `Built in ${some(apps)}.`,
+    otherObjects.length > 0 && `Also in ${some(otherObjects)}.`,
+  ];
+  return [hint ?? '', reach.filter(Boolean).join(' ')].filter(Boolean);
 }
 
 /** A name from a repository must not start a line of its own. */
@@ -39,18 +43,18 @@ function notCheckedLines({ notChecked }: CheckReport): string[] {
   return lines.length > 0 ? ['Not checked:', ...lines] : [];
 }
 
-export function linesOf(finding: MergedFinding, hasColor = false): string[] {
+export function linesOf(finding: MergedFinding, report: CheckReport, hasColor = false): string[] {
   const { file, line, severity, rule, apps } = finding;
   const label = hasColor ? `\x1b[${severity === 'error' ? 31 : 33}m${severity}\x1b[0m` : severity;
   const where = oneLine(file ? `${file}:${line}` : (apps[0] ?? ''));
   return [
     `${where}: ${label}: ${oneLine(describeFinding(finding))} [${rule}]`,
-    ...detailsOf(finding).map((text) => `  ${oneLine(text)}`),
+    ...detailsOf(finding, report).map((text) => `  ${oneLine(text)}`),
   ];
 }
 
 export function asText(report: CheckReport, hasColor: boolean): string {
-  const findings = report.findings.flatMap((finding) => linesOf(finding, hasColor));
+  const findings = report.findings.flatMap((finding) => linesOf(finding, report, hasColor));
   const parts = [findings, notCheckedLines(report), [summaryOf(report)]].filter((lines) => lines.length > 0);
   return `${parts.map((lines) => lines.join('\n')).join('\n\n')}\n`;
 }

@@ -2,7 +2,6 @@
 import { remembered } from '../../collections/groups.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { apiKind } from '../../kubernetes/api/table.js';
-import { shownKey } from '../../secrets/mask.js';
 import { dataOf } from '../builtin/rules/data.js';
 import { listed } from '../values/checks.js';
 import type { Field } from '../values/field.js';
@@ -21,7 +20,7 @@ function checkKeys({ keys }: Reference, target: Member): void {
   const isToken = target.object.get('type').text === 'kubernetes.io/service-account-token';
   if (data.size === 0 || isToken) return;
   for (const key of keys.filter(({ text }) => !data.has(text))) {
-    const known = [...data].slice(0, MOST_CANDIDATES).map(([name, { node }]) => shownKey(name, node));
+    const known = [...data.values()].slice(0, MOST_CANDIDATES).map(({ shownKey }) => shownKey);
     const hint = key.isSecret ? undefined : didYouMean(key.text, known);
     key.report(
       'missing-key',

@@ -1,5 +1,5 @@
 import { HIDDEN, NOWHERE, type Place } from '../../diagnostics/place.js';
-import { shownKey, shownText } from '../../secrets/mask.js';
+import { shownKey } from '../../secrets/mask.js';
 import { isText } from '../../yaml/json.js';
 import { canonicalText } from '../../yaml/scalars.js';
 import { isNull, itemsOf, type Node, nodeAt, textOf } from '../../yaml/tree.js';
@@ -82,8 +82,16 @@ export class Field {
     return node?.kind === 'scalar' && node.type === 'bool' ? canonicalText(node) === 'true' : undefined;
   }
 
+  /** No message shows a Secret's value, or one from an env file. */
   get isSecret(): boolean {
-    return this.node?.kind === 'scalar' && this.node.secret !== undefined;
+    const { node } = this;
+    return node?.kind === 'scalar' && Boolean(node.secret ?? node.source?.secret);
+  }
+
+  /** An odd key in an env file may be a line of a value. */
+  get shownKey(): string {
+    const key = String(this.key);
+    return this.node?.source?.secret && !/^[\w.-]+$/.test(key) ? HIDDEN : shownKey(key, this.node);
   }
 
   /** The value, for a message. */
@@ -96,15 +104,15 @@ export class Field {
 
   /** As `kustard explain` reads it. */
   get path(): string {
-    const { parent, key, node } = this;
+    const { parent, key } = this;
     if (!parent) return '';
     const bracketed = (text: string): string => (/^[\w./:@-]{1,320}$/.test(text) ? text : quoted(text));
     const above = parent.path;
     if (typeof key === 'number') {
-      const name = shownText(nodeAt(node, 'name'));
-      return `${above}[${name && name !== HIDDEN ? `name=${bracketed(name)}` : key}]`;
+      const name = this.get('name');
+      return `${above}[${name.text && !name.isSecret ? `name=${bracketed(name.text)}` : key}]`;
     }
-    const shown = shownKey(key, node);
+    const shown = this.shownKey;
     return /^[\w-]{1,320}$/.test(shown) ? `${above}${above && '.'}${shown}` : `${above}[${bracketed(shown)}]`;
   }
 
@@ -117,7 +125,7 @@ export class Field {
     const from = Math.max(0, node.offset - KEY_REACH);
     const before = node.source.text.slice(from, node.offset);
     const at = before.lastIndexOf(`${key}:`);
-    const isOwnKey = at >= 0 && /^(?:[\s-]|#.*\n)*$/.test(before.slice(at + key.length + 1));
+    const isOwnKey = at >= 0 && /^(?:[\s-]|#[^\n]*\n)*$/.test(before.slice(at + key.length + 1));
     return isOwnKey ? { source: node.source, offset: from + at } : node;
   }
 

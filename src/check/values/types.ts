@@ -1,5 +1,3 @@
-import { didYouMean } from '../../diagnostics/suggest.js';
-import { shownKey } from '../../secrets/mask.js';
 import { resolvePlain } from '../../yaml/scalars.js';
 import type { Field } from './field.js';
 
@@ -37,11 +35,6 @@ export function hasType(field: Field, type: ValueType): boolean {
   if (test(field)) return true;
   field.mustBe('type', expected, typeHint(field, type));
   return false;
-}
-
-/** The known field that an unknown one is a misspelling of. */
-export function suggestField(field: Field & { readonly key: string }, known: Iterable<string>): string | undefined {
-  return didYouMean(shownKey(field.key, field.node), known);
 }
 
 export function isValueType(type: string): type is ValueType {

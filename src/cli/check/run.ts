@@ -32,7 +32,9 @@ export async function runCheck(dirs: readonly string[], command: Command): Promi
   const minor = parseKubeVersion(flags.kubeVersion ?? given.env.get('KUBE_VERSION'));
   // Charts and `substitute` see the same cluster. `validate` would end a render at its errors, not report them.
   const env = flags.kubeVersion ? new Map(given.env).set('KUBE_VERSION', flags.kubeVersion) : given.env;
-  const settings = { ...given, env, settings: { ...given.settings, validate: false } };
+  const helmVersion = given.operator['helm-kube-version'] || (env.get('KUBE_VERSION') ?? '');
+  const operator = { ...given.operator, 'helm-kube-version': helmVersion };
+  const settings = { ...given, env, operator, settings: { ...given.settings, validate: false } };
   const options = { minor, crds: await readCrds(flags.crds ?? [], settings.operator) };
   const { now, before } = await withSignals(settings, async (session) => {
     const run: CheckRun = { flags, settings, session, options };
