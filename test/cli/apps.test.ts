@@ -117,7 +117,7 @@ describe('build --apps', () => {
     ],
     [
       'a named one is defined twice',
-      { 'apps/again.yaml': application('web', { path: 'apps' }) },
+      { 'argocd/a.yaml': application('web', { path: 'web' }), 'argocd/b.yaml': application('web', { path: 'apps' }) },
       ['--app', 'web'],
       'another Application',
     ],
