@@ -37,13 +37,16 @@ export function requestOf({ env, operator, defaults, settings }: Settings): Omit
   return { operator, defaults, settings, variables: substitutionVariables(env) };
 }
 
-export function buildTarget(dir: string, settings: Settings, extra: Partial<BuildRequest>): Promise<BuildResult> {
+export function buildTarget(
+  dir: string,
+  settings: Settings,
+  extra: Partial<BuildRequest> & Required<Pick<BuildRequest, 'encryptedFiles'>>,
+): Promise<BuildResult> {
   const plugin = isInPlace() ? { env: settings.env } : undefined;
   return withSignals(settings, (options) =>
     withHost({ ...options, plugin }, async (host) => {
       const target = plugin ? inPlaceTarget(dir) : await openTarget(dir, host);
-      const given = { ...requestOf(settings), ...extra, ...target };
-      const request: BuildRequest = { encryptedFiles: 'decrypt', ...given, host, signal: options.signal };
+      const request = { ...requestOf(settings), ...extra, ...target, host, signal: options.signal };
       return plugin ? buildInPlace(request, plugin.env) : build(request);
     }),
   );
