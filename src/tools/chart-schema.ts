@@ -19,7 +19,7 @@ function settingSchema(setting: SettingDefinition): z.ZodType {
       return z.string();
     case 'list':
       // The variable is comma-separated, so an item with a comma would become two.
-      return z.array(z.string().regex(/^[^,]+$/));
+      return z.array(setting.items ? z.enum(setting.items) : z.string().regex(/^[^,]+$/));
     case 'bytes':
       return z.union([count, z.string().regex(/^\d+(Ki|Mi|Gi)?$/)]);
     default:

@@ -53,7 +53,7 @@ describe.skipIf(noHelm)('the chart', () => {
 
   test('passes every setting as a variable that kustard reads back the same', () => {
     const samples = { switch: true, text: 'a: "b" {{ c }}', list: ['github.com/acme/*', 'x'] };
-    const sample = (setting) => setting.choices?.at(-1) ?? samples[setting.type] ?? 3_000_000_000;
+    const sample = (setting) => setting.choices?.at(-1) ?? setting.items ?? samples[setting.type] ?? 3_000_000_000;
     const given = Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, sample(setting)]));
     Object.assign(given, { 'http-host': '::', 'cache-dir': '/var/cache', 'sops-keys': '/keys' });
     const data = variables(given);
@@ -75,6 +75,7 @@ describe.skipIf(noHelm)('the chart', () => {
     [{ settings: { discovery: false } }, 'discovery'],
     [{ settings: { 'max-file-size': '64MB' } }, 'max-file-size'],
     [{ settings: { 'allowed-remotes': ['a,b'] } }, 'allowed-remotes'],
+    [{ settings: { repair: ['al'] } }, 'repair'],
     [{ settings: { 'http-host': '127.0.0.1' } }, 'http-host'],
     [{ settings: { 'cache-dir': '/tmp' } }, 'cache-dir'],
     [{ settings: { 'plugin-sockets': false } }, 'plugin-sockets'],
@@ -146,7 +147,7 @@ describe.skipIf(noHelm)('the chart', () => {
   });
 
   test('alerts only on series that the server has', async () => {
-    const served = new Metrics(() => ({ queued: 0, busy: 0 }));
+    const served = new Metrics(() => ({ queued: 0, busy: 0, fetching: 0 }));
     served.duration.observe({ method: 'generate' }, 1);
     const page = await served.registry.metrics();
     const rules = JSON.stringify(find(renderChart(EVERYTHING), 'PrometheusRule', 'kustard').spec);
