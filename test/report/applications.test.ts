@@ -107,6 +107,14 @@ test('an Application that cannot be rendered offline is told when its spec chang
   ]);
 });
 
+test.each([
+  ['a', false],
+  ['other', true],
+])('an object that moves from the destination to the namespace %s', async (namespace, pruned) => {
+  const [app] = await appsOf(FILES, { 'a/kustomization.yaml': `${APP['kustomization.yaml']}namespace: ${namespace}` });
+  expect(app.objects).toMatchObject([{ change: 'added' }, { change: 'removed', pruned }]);
+});
+
 test('--app and --exclude choose among them', async () => {
   const both = { 'a/web.yaml': SCALED, 'b/web.yaml': SCALED };
   expect(await appsOf(FILES, both, { apps: { names: ['b'] } })).toMatchObject([{ name: 'b' }]);

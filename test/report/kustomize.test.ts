@@ -27,7 +27,7 @@ patches:
   ])('a difference names the one behind it: %j %j', async (annotations, settings) => {
     const result = await diffIn(testFolder(base(annotations)), { paths: ['app'], settings });
     expect(fieldsOf(result)).toMatchObject([{ reordered: true, after: ['first', 'second'], fixes: ['list-order'] }]);
-    expect(result.text()).toContain('  list-order: items keep their order');
+    expect(result.text()).toMatch(/^ {2}list-order: .* Items keep their order/m);
   });
 });
 
@@ -72,6 +72,19 @@ describe.skipIf(!installed('kustomize'))('against a real kustomize', () => {
       expect.stringMatching(/only kustomize v[\d.]+ builds it/),
     ]);
     expect((await against({ 'kustomization.yaml': 'resources: [gone]\n' })).exitCode).toBe(2);
+  });
+
+  test('an object that only loses its namespace names its repair, and is not pruned', async () => {
+    const policy =
+      'apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingAdmissionPolicy\nmetadata: {name: a}\n';
+    const result = await against(
+      { 'kustomization.yaml': 'namespace: x\nresources: [a.yaml]', 'a.yaml': policy },
+      { settings: { repair: ['all'] } },
+    );
+    expect(result.json().kustomizations[0].objects).toMatchObject([
+      { change: 'added', fixes: ['cluster-scopes'] },
+      { change: 'removed', fixes: ['cluster-scopes'], pruned: false },
+    ]);
   });
 
   test('it gets the build options', async () => {

@@ -21,7 +21,7 @@ test('opens with a table, and shows a change once with the apps that share it', 
   expect(text.split('\n').slice(2, 5)).toEqual([
     '| Kustomizations | Result | Objects |',
     '| --- | --- | --- |',
-    '| `apps/0`, `apps/1` and 3 more | 1 changed | `Deployment/p0-web`, `Deployment/p1-web` and 3 more |',
+    '| 5 in `apps/` | 1 changed | `Deployment/p0-web`, `Deployment/p1-web` and 3 more |',
   ]);
   expect(text.match(/^[-+] +\d$/gm)).toEqual(['- 1', '+ 2']);
   expect(text).toContain('in 5 apps<br>from [`base/web.yaml:6`](<https://git.example/blob/1/base/web.yaml#L6>)');
@@ -47,11 +47,11 @@ test('what breaks or would be pruned comes first, and what was broken before is 
   };
   const text = (await review(files, changes)).markdown();
   expect(text).toContain('> This change breaks 1 app. 1 object would be pruned.');
-  expect(text.match(/^### .*|Still broken/gm)).toEqual([
+  expect(text.match(/^### .*/gm)).toEqual([
     '### Newly broken',
     '### Would be pruned',
     '### Changed',
-    'Still broken',
+    '### Still broken',
   ]);
 });
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { configMap, DEPLOYMENT } from '../support/cli.js';
 import { installed, refusal } from '../support/host.js';
+import { DATA_ONLY, encrypt, hasSops, ksops, secret } from '../support/sops.js';
 import { changed, diffIn, review, under, withChart } from './support.js';
 
 const APP = { 'kustomization.yaml': 'resources: [web.yaml]\n', 'web.yaml': DEPLOYMENT };
@@ -75,11 +76,25 @@ test('a removed object would be pruned, unless it is a hook or opts out', async 
 });
 
 test('a value that gives way to a secret is hidden too', async () => {
-  const secret =
+  const copy =
     'secretGenerator: [{name: s, literals: [a=b]}]\nreplacements: [{source: {kind: Secret, fieldPath: data.a}, targets: [{select: {name: web}, fieldPaths: [spec.template.spec.containers.0.env.0.value]}]}]\n';
-  const result = await review(APP, { 'kustomization.yaml': APP['kustomization.yaml'] + secret });
+  const result = await review(APP, { 'kustomization.yaml': APP['kustomization.yaml'] + copy });
   expect(result.text()).toContain('env[name=COPY].value');
   expect(result.text()).not.toContain('unset');
+});
+
+test.skipIf(!hasSops)('an encrypted value has changed when its ciphertext has, and is never decrypted', async () => {
+  const [old, now] = await Promise.all(
+    ['walrus', 'otter'].map((word) => encrypt('a.yaml', secret('s', `{a: ${word}}`), DATA_ONLY)),
+  );
+  const files = { ...ksops('files: [a.yaml]'), 'a.yaml': old };
+  const result = await review(files, { 'a.yaml': now });
+  expect(result.json()).toMatchObject({
+    notes: [expect.stringContaining('stand-ins')],
+    kustomizations: [{ objects: [{ fields: [{ path: 'stringData.a', before: '(hidden)', after: '(hidden)' }] }] }],
+  });
+  expect(result.markdown()).toContain('stand-ins');
+  expect((await review(files, { 'generator.yaml': `${files['generator.yaml']}# A comment\n` })).exitCode).toBe(0);
 });
 
 test('JSON keeps large integers, nulls and odd text', async () => {

@@ -1,4 +1,4 @@
-import type { Application } from '../../applications/application.js';
+import { type Application, specText } from '../../applications/application.js';
 import { chooseApplications, findApplications, requireApplications } from '../../applications/find.js';
 import { openWorkspace } from '../../applications/open.js';
 import type { Workspace } from '../../applications/workspace.js';
@@ -104,6 +104,7 @@ async function withCompat(app: Application, workspace: Workspace, time: TimeLimi
   return compareWithKustomize(app.id, time.checked(sideOf(ours)), {
     build: async (settings) => time.checked(sideOf(await workspace.render(app, { settings }))),
     mayVary: true,
+    destination: specText(app, 'destination', 'namespace'),
     time,
   });
 }

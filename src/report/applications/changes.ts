@@ -1,4 +1,4 @@
-import type { Application } from '../../applications/application.js';
+import { type Application, specText } from '../../applications/application.js';
 import type { Rendered } from '../../applications/render/application.js';
 import type { Workspace } from '../../applications/workspace.js';
 import { itemsOf, nodeAt, textOf } from '../../yaml/tree.js';
@@ -43,6 +43,7 @@ export async function compareVersions(
   const ignored = new IgnoredFields(app);
   const diff = await compareWithRevision(app.id, before, after, {
     time,
+    destination: specText(app, 'destination', 'namespace'),
     repeat: old && now && (async () => [await again(old), await again(now)]),
     ignore: (found) => ignored.apply(found),
   });
@@ -62,7 +63,7 @@ function ownChanges(old: Application | undefined, now: Application | undefined, 
   if ([old, now].every((app) => !app || (app.parent && !app.set))) return [];
   const [before = [], after = []] = [old, now].map((app) => app && [{ doc: app.doc }]);
   // Its set deletes an Application that it no longer generates. Nothing deletes one that was applied by hand.
-  return describe(differences(before, after, time), time).map((object) => ({
+  return describe(differences(before, after, time), { time }).map((object) => ({
     ...object,
     pruned: object.pruned && old?.set !== undefined,
   }));

@@ -1,34 +1,45 @@
 import { showPlace } from '../../diagnostics/place.js';
 import type { BuiltObject } from '../../engine/interfaces/request.js';
-import { allSecret } from '../../resource/secrecy.js';
+import { allSecret, markContaining } from '../../resource/secrecy.js';
 import { hide } from '../../secrets/mask.js';
 import { writeJson } from '../../yaml/json.js';
-import { type MapNode, type Node, nodeAt, scalarsIn, textOf } from '../../yaml/tree.js';
-import type { FieldChange } from '../fields/changes.js';
+import { type Node, scalarsIn } from '../../yaml/tree.js';
 import { changeLines } from '../fields/lines.js';
 import { objectName } from '../fields/objects.js';
 import { showPath } from '../fields/paths.js';
 import type { FieldDiff, Fix, ObjectDiff } from '../model.js';
 import { type Difference, type Question, rehashTest } from './differences.js';
+import { pruningTest } from './pruning.js';
 import type { TimeLimit } from './time-limit.js';
 
 const INDENT = '     ';
 
+export interface DescribeOptions {
+  readonly time: TimeLimit;
+  readonly blame?: Question<Fix[]> | undefined;
+  /** An Application's `spec.destination.namespace`. */
+  readonly destination?: string | undefined;
+  /** For another side whose secrets carry no mark: a value that holds one of these texts is hidden there. */
+  readonly secrets?: readonly string[] | undefined;
+}
+
 /** Differences as a report holds them, with every secret hidden. */
-export function describe(all: readonly Difference[], time: TimeLimit, blame: Question<Fix[]> = () => []): ObjectDiff[] {
+export function describe(all: readonly Difference[], options: DescribeOptions): ObjectDiff[] {
+  const { time, blame = () => [], destination = '', secrets = [] } = options;
+  const wouldPrune = pruningTest(all, destination);
   const isRehash = rehashTest(all);
   return all.map((difference) => {
     const { before: old, after: now, changes } = difference;
-    const doc = hide(((now ?? old) as BuiltObject).doc);
+    const doc = hide(now?.doc ?? markContaining((old as BuiltObject).doc, secrets));
     if (!old || !now) {
       time.check();
       const whole = { json: writeJson(doc), lines: changeLines(old && doc, now && doc, INDENT), place: placeOf(doc) };
-      const [change, pruned] = [now ? 'added' : 'removed', !now && isPrunable(doc)] as const;
+      const [change, pruned] = [now ? 'added' : 'removed', old !== undefined && wouldPrune(old.doc)] as const;
       return { ...objectName(doc), change, fields: [], whole, pruned, fixes: blame(difference) };
     }
     const fields = changes.map((change): FieldDiff => {
       time.check();
-      const [before, after] = shownValues(change);
+      const [before, after] = shownValues(change.before && markContaining(change.before, secrets), change.after);
       return {
         path: showPath(change.path, old.doc, now.doc),
         before: before && writeJson(before),
@@ -46,19 +57,11 @@ export function describe(all: readonly Difference[], time: TimeLimit, blame: Que
 }
 
 /** What takes the place of a secret, or gives way to one, is most likely one too. */
-function shownValues({ before, after }: FieldChange): (Node | undefined)[] {
+function shownValues(before: Node | undefined, after: Node | undefined): (Node | undefined)[] {
   const isSecret = [before, after].some((value) => value?.kind === 'scalar' && value.secret);
   return [before, after].map((value) => value && hide(isSecret ? allSecret(value) : value));
 }
 
 function placeOf(value: Node): string {
   return showPlace(value.source ? value : (scalarsIn(value)[0] ?? value));
-}
-
-/** Argo CD never prunes a hook, nor an object that opts out. */
-function isPrunable(doc: MapNode): boolean {
-  const annotation = (name: string): string => textOf(nodeAt(doc, 'metadata', 'annotations', name));
-  const options = annotation('argocd.argoproj.io/sync-options').split(',');
-  const hook = annotation('argocd.argoproj.io/hook') || annotation('helm.sh/hook');
-  return ['', 'Skip', 'crd-install'].includes(hook) && !options.some((option) => option.trim() === 'Prune=false');
 }

@@ -2,14 +2,12 @@ import { groupBy } from '../../collections/groups.js';
 import { locate } from '../../diagnostics/place.js';
 import type { Warning } from '../../diagnostics/warning.js';
 import { type AppDiff, noDifferences } from '../model.js';
-import { describe } from './describe.js';
+import { type DescribeOptions, describe } from './describe.js';
 import { type Difference, differences } from './differences.js';
 import { type Repeat, withoutRandom } from './random.js';
 import { errorText, placeholderNotes, remarkOf, type Side } from './side.js';
-import type { TimeLimit } from './time-limit.js';
 
-export interface RevisionOptions {
-  readonly time: TimeLimit;
+export interface RevisionOptions extends Pick<DescribeOptions, 'time' | 'destination'> {
   /** Given if a chart or a function may have run. */
   readonly repeat?: Repeat | undefined;
   /** Takes out the changes that nobody wants to hear of. */
@@ -21,7 +19,7 @@ export async function compareWithRevision(
   name: string,
   before: Side,
   after: Side,
-  { time, repeat, ignore }: RevisionOptions,
+  { time, destination, repeat, ignore }: RevisionOptions,
 ): Promise<AppDiff> {
   const error = errorText(after);
   const app = { ...noDifferences(name), error, errorBefore: before === after ? error : errorText(before) };
@@ -31,7 +29,7 @@ export async function compareWithRevision(
   const { steady, random } = await withoutRandom(wanted, before, after, repeat);
   return {
     ...app,
-    objects: describe(steady, time),
+    objects: describe(steady, { time, destination }),
     warnings: newWarnings(before.warnings, after.warnings).map(remarkOf),
     random,
     ignored: Math.max(0, changesIn(found) - changesIn(wanted)),

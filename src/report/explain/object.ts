@@ -4,6 +4,7 @@ import { hide } from '../../secrets/mask.js';
 import { readDocuments } from '../../yaml/read.js';
 import { ListNode, MapNode, type Node, type Scalar, scalarsIn } from '../../yaml/tree.js';
 import { writeDocuments } from '../../yaml/write.js';
+import { sharedFolders } from '../fields/folders.js';
 import type { Line } from '../fields/lines.js';
 import { placesOf, writesTo } from './history.js';
 
@@ -26,7 +27,7 @@ export function explainObject(object: BuiltObject): Line[] {
       notes.has(index + 1) && line.length <= WIDEST_COLUMN ? Math.max(widest, line.length) : widest,
     0,
   );
-  const folder = sharedFolder([...notes.values()].flatMap((origin) => origin?.place || []));
+  const folder = longStart([...notes.values()].flatMap((origin) => origin?.place || []));
   const annotated = lines.map((line, index): Line => {
     const origin = notes.get(index + 1);
     if (!origin) return [[line, 'plain']];
@@ -40,16 +41,12 @@ export function explainObject(object: BuiltObject): Line[] {
 }
 
 /** A long start that all places share, which would push each origin off the screen. Each keeps one folder's name. */
-function sharedFolder(places: readonly string[]): string {
-  const folders = (places[0] ?? '').split('/').slice(0, -1);
-  const upTo = (depth: number): string =>
-    folders
-      .slice(0, Math.max(depth, 0))
-      .map((name) => `${name}/`)
-      .join('');
-  let depth = folders.length;
-  while (!places.every((place) => place.startsWith(upTo(depth)))) depth--;
-  return upTo(depth - 1).length >= LONG_FOLDER ? upTo(depth - 1) : '';
+function longStart(places: readonly string[]): string {
+  const start = sharedFolders(places)
+    .slice(0, -1)
+    .map((name) => `${name}/`)
+    .join('');
+  return start.length >= LONG_FOLDER ? start : '';
 }
 
 /** Steps that give a value the place of another, which may be in the same object. */

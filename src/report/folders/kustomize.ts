@@ -76,11 +76,16 @@ export async function runKustomize(
     const documents = readDocuments({ name: '(kustomize build)', text: stdout.toString() });
     return { objects: documents.filter((doc) => doc.kind === 'map').map(builtObject), warnings: [] };
   }
-  // kustomize quotes whole objects and lines, and without kustard's objects nobody knows which are secret.
-  const reason = ours.error ? '' : (/^error: (.*)/im.exec(stderr)?.[1] ?? '').replace(/(map\[|\{|\[\]byte).*/, '…');
-  const causeFirst = reason.replace(/^.*(accumulating|recursed accumulation of path) [^:]*: /, '');
-  const said = programError(causeFirst, secretTexts(ours.objects.map(({ doc }) => doc)), kustomize.cwd);
+  // Without kustard's objects, nobody knows which of kustomize's words are secret.
+  const said = ours.error ? '' : causeIn(stderr, secretTexts(ours.objects.map(({ doc }) => doc)), kustomize.cwd);
   return failed(new KustardError(said || `kustomize failed with ${failure}`));
+}
+
+/** The first line of kustomize's error, without the steps that led to it and the objects that it quotes. */
+function causeIn(stderr: string, secrets: readonly string[], cwd: string): string {
+  const line = /^error: (.{0,5000})/im.exec(stderr)?.[1] ?? '';
+  const unquoted = line.replace(/(map\[|\{|\[\]byte).*?(?:[}\]]([^{}[\]]*))?$/, '…$2');
+  return programError(unquoted.replace(/^.*recursed \w+ (of|from) path '[^']*': /, ''), secrets, cwd);
 }
 
 function builtObject(doc: MapNode): BuiltObject {

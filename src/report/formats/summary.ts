@@ -19,10 +19,7 @@ const FIX_NOTES: Readonly<Record<string, string>> = {
   substitute: 'variables are filled in (off: --substitute=false)',
   compat: 'a bare date, or a string that a replacement copies, stays text (off: --compat)',
   ...Object.fromEntries(
-    Object.entries(REPAIRS).map(([name, { effect, on }]) => [
-      name,
-      `${effect.replace(/^./, (first) => first.toLowerCase()).replace(/\.$/, '')} (${on === 'when named' ? 'on through the setting repair' : 'off: --compat'})`,
-    ]),
+    Object.entries(REPAIRS).map(([name, { fault, effect }]) => [name, `${fault} Repaired: ${effect}`]),
   ),
 };
 

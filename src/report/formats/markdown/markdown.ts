@@ -71,7 +71,8 @@ function fitted(
   for (const { title, isFolded, entries } of sections.filter((section) => section.entries.length)) {
     const wrapped = (texts: readonly string[]): string => {
       if (!title) return texts.join('\n');
-      return isFolded ? folded(title, texts.join('\n\n')) : [`### ${title}`, ...texts].join('\n\n');
+      const body = texts.join('\n\n');
+      return `### ${title}\n\n${isFolded ? folded(count(entries.length, 'cause'), body) : body}`;
     };
     const frame = wrapped([]).length + 2;
     const texts: string[] = [];

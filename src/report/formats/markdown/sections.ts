@@ -65,7 +65,7 @@ export function sectionsOf({ apps, against }: DiffReport): Section[] {
     {
       title: title('mended'),
       entries: [
-        ...texts(mended, ({ errorBefore }) => errorBefore?.split('\n')[0]).map(textEntry),
+        ...texts(mended, ({ errorBefore }) => `It failed with: ${errorBefore?.split('\n')[0]}`).map(textEntry),
         ...wholes(mended, false).map(wholeEntry),
       ],
     },
@@ -103,7 +103,9 @@ function entry(
 }
 
 function textEntry({ value, apps }: Shared<string>): (detail: Detail) => string {
-  return (detail) => entry('', apps, [], codeBlock(value.split('\n'), 'text', detail.most), detail);
+  // A long path in front would push the reason out of sight.
+  const [, place = '', text = value] = /^(\S+:\d+): (.*)$/s.exec(value) ?? [];
+  return (detail) => entry('', apps, [place], codeBlock(text.split('\n'), 'text', detail.most), detail);
 }
 
 function remarkEntry({ value: { place, message, hint }, apps }: Shared<Remark>): (detail: Detail) => string {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../collections/groups.js';
+import { sharedFolders } from '../../fields/folders.js';
 import { count } from '../../fields/lines.js';
 import { type AppDiff, type Baseline, buildChangeOf, type DiffReport, statusOf } from '../../model.js';
 import { buildChangeWords } from '../summary.js';
@@ -24,10 +25,7 @@ export function summaryTable({ apps, against, noun }: DiffReport, room: number):
   let [length, shown] = [0, 0];
   for (const group of groups.slice(0, MOST_ROWS)) {
     const objects = distinct(group.flatMap((app) => app.objects.map(({ kind, name }) => `${kind}/${name}`)));
-    const names = codeList(
-      group.map(({ name }) => name),
-      NAMES_IN_CELL,
-    );
+    const names = appsCell(group.map(({ name }) => name));
     const row = `| ${names} | ${result(group[0] as AppDiff, against)} | ${codeList(objects, NAMES_IN_CELL)} |`;
     length += row.length;
     if (length > room) break;
@@ -36,6 +34,12 @@ export function summaryTable({ apps, against, noun }: DiffReport, room: number):
   }
   if (shown < told.length) rows.push(`| ${told.length - shown} more | | |`);
   return rows.join('\n');
+}
+
+/** Many folders are told better by the folder that holds them all than by the first two. */
+function appsCell(names: readonly string[]): string {
+  const folder = names.length > NAMES_IN_CELL && sharedFolders(names).join('/');
+  return folder ? `${names.length} in ${code(`${folder}/`)}` : codeList(names, NAMES_IN_CELL);
 }
 
 function gravity(app: AppDiff): number {
