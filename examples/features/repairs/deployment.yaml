@@ -4,10 +4,10 @@ metadata:
   name: shop
 spec:
   selector:
-    matchLabels: {app: shop}
+    matchLabels: { app: shop }
   template:
     metadata:
-      labels: {app: shop}
+      labels: { app: shop }
     spec:
       initContainers:
         - name: wait

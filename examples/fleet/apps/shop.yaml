@@ -14,14 +14,14 @@ spec:
           - path: sites/*.yaml
   template:
     metadata:
-      name: 'shop-{{ .site }}'
+      name: "shop-{{ .site }}"
     spec:
       project: default
       source:
         repoURL: https://git.example/acme/fleet.git
-        path: 'shop/{{ .stage }}'
+        path: "shop/{{ .stage }}"
         kustomize:
-          images: ['shop:{{ .version }}']
+          images: ["shop:{{ .version }}"]
       destination:
-        name: '{{ .site }}'
+        name: "{{ .site }}"
         namespace: shop

@@ -21,7 +21,11 @@ spec:
               type: object
               required: [size, max]
               x-kubernetes-validations:
-                - { rule: self.min <= self.max, fieldPath: .min, messageExpression: "self.max == 10 ? 'at most 10' : 'at most max'" }
+                - {
+                    rule: self.min <= self.max,
+                    fieldPath: .min,
+                    messageExpression: "self.max == 10 ? 'at most 10' : 'at most max'",
+                  }
                 - { rule: self.size == oldSelf.size, message: size cannot change }
                 - { rule: "!has(self.dry__dash__run) || !self.dry__dash__run || self.min == 0" }
                 - { rule: "self.?namespace.orValue('') != 'kube-system'" }
