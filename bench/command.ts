@@ -5,14 +5,16 @@ import {
   type Argv,
   checkSame,
   kustard,
+  kustardCommand,
   kustomize,
-  onDisk,
+  overlayOf,
   peakMemory,
   printHead,
   printRow,
   race,
   run,
   show,
+  timed,
 } from './measure.js';
 import {
   embeddedFields,
@@ -24,9 +26,6 @@ import {
   type Tree,
   tenants,
 } from './trees.js';
-
-const timed = (argv: Argv) => (): number => run(argv).ms;
-const overlayOf = (tree: Tree): string => join(onDisk(tree), 'overlay');
 
 /** Short runs are noisy and cheap, so they get more rounds. */
 function roundsFor(ms: number, runs: number): number {
@@ -73,11 +72,19 @@ export async function compareServices(runs: number): Promise<void> {
 }
 
 export async function measureStart(runs: number): Promise<void> {
-  const argv = kustard(overlayOf(services(5)));
-  run(argv);
-  const { a, b, ratio } = await race(timed([process.execPath, '-e', '0']), timed(argv), runs * 15);
-  printHead('Work', 'kustard', '`node -e 0`', 'Ratio');
-  printRow('5 objects', show(b, 'ms'), show(a, 'ms'), show(ratio, '×'));
+  const overlay = overlayOf(services(5));
+  let tag = 0;
+  // Each edit sets another tag, so that it has a file to write.
+  const edit = (): number => run(kustardCommand('edit', 'set', 'image', `registry.example/app:${++tag}`), overlay).ms;
+  printHead('5 objects', 'kustard', '`node -e 0`', 'Ratio');
+  for (const [label, work] of [
+    ['`kustard build`', timed(kustard(overlay))],
+    ['`kustard edit set image`', edit],
+  ] as const) {
+    work();
+    const { a, b, ratio } = await race(timed([process.execPath, '-e', '0']), work, runs * 15);
+    printRow(label, show(b, 'ms'), show(a, 'ms'), show(ratio, '×'));
+  }
 }
 
 export async function measureGrowth(runs: number): Promise<void> {

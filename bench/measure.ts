@@ -14,12 +14,13 @@ const GNU_TIME = '/usr/bin/time';
 /** Reading a file of certificates doubles the time that Node takes to start. */
 const { NODE_EXTRA_CA_CERTS: _, ...ENV } = process.env;
 
-export const kustard = (...args: string[]): Argv => [process.execPath, KUSTARD, 'build', ...args];
+export const kustardCommand = (...args: string[]): Argv => [process.execPath, KUSTARD, ...args];
+export const kustard = (...args: string[]): Argv => kustardCommand('build', ...args);
 export const kustomize = (...args: string[]): Argv => ['kustomize', 'build', ...args];
 
-export function run([program, ...args]: Argv): { ms: number; stdout: string; stderr: string } {
+export function run([program, ...args]: Argv, cwd?: string): { ms: number; stdout: string; stderr: string } {
   const start = performance.now();
-  const { status, stdout, stderr, error } = spawnSync(program, args, { env: ENV, maxBuffer: 2 ** 30 });
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd, env: ENV, maxBuffer: 2 ** 30 });
   const ms = performance.now() - start;
   if (status !== 0) throw new Error(`${[program, ...args].join(' ')} failed: ${error?.message ?? stderr}`);
   return { ms, stdout: stdout.toString(), stderr: stderr.toString() };
@@ -32,6 +33,8 @@ export function median(values: readonly number[]): number {
 }
 
 export type Timed = () => number | Promise<number>;
+
+export const timed = (argv: Argv) => (): number => run(argv).ms;
 
 /** Times two things in turn, so that a machine whose speed drifts treats both alike. The ratio is b to a. */
 export async function race(a: Timed, b: Timed, runs: number): Promise<{ a: number; b: number; ratio: number }> {
@@ -73,6 +76,8 @@ export function onDisk(tree: Record<string, Tree[string] | Uint8Array>): string 
   writeTree(root, tree);
   return root;
 }
+
+export const overlayOf = (tree: Tree): string => join(onDisk(tree), 'overlay');
 
 export function show(value: number, unit: string): string {
   if (Number.isNaN(value)) return 'n/a';
