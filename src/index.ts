@@ -43,7 +43,7 @@ export interface BuildOptions {
   readonly operator?: Partial<OperatorSettings> | undefined;
   /** What `substitute` can read. */
   readonly variables?: Readonly<Record<string, string>> | undefined;
-  /** The environment for git, helm and functions. Without one, the build fetches and runs nothing. */
+  /** The environment for git, helm, sops and functions. Without one, the build fetches, decrypts and runs nothing. */
   readonly env?: Readonly<Record<string, string | undefined>> | undefined;
   readonly signal?: AbortSignal | undefined;
 }
@@ -72,13 +72,16 @@ export interface BuildResult {
   readonly warnings: Warning[];
 }
 
-async function buildTrees(options: BuildOptions, more?: Partial<BuildRequest>): Promise<EngineResult> {
+async function buildTrees(
+  options: BuildOptions,
+  encryptedFiles: BuildRequest['encryptedFiles'],
+): Promise<EngineResult> {
   const { files, path = '.', settings, env, signal } = options;
   const operator = operatorSettings(options.operator);
   const variables = new Map(Object.entries(options.variables ?? {}));
   const host = env && createHost({ operator, processEnv: env, signal });
   try {
-    return await runEngine({ files, path, settings, operator, variables, host, signal, ...more });
+    return await runEngine({ files, path, settings, operator, variables, host, signal, encryptedFiles });
   } finally {
     await host?.close();
   }
@@ -86,7 +89,7 @@ async function buildTrees(options: BuildOptions, more?: Partial<BuildRequest>): 
 
 /** Renders a kustomization. It gives all the objects, or rejects with a KustardError. */
 export async function build(options: BuildOptions): Promise<BuildResult> {
-  const { objects, warnings } = await buildTrees(options);
+  const { objects, warnings } = await buildTrees(options, 'decrypt');
   const docs = objects.map(({ doc }) => doc);
   const faults = [
     ...settingFaults(options.settings, APP_SETTINGS),
@@ -109,6 +112,6 @@ export async function build(options: BuildOptions): Promise<BuildResult> {
 
 /** What `kustard check --format json` prints for a kustomization. It decrypts nothing. */
 export async function check(options: BuildOptions & ClusterOptions): Promise<CheckReport> {
-  const { objects } = await buildTrees(options, { encryptedFiles: 'placeholders' });
+  const { objects } = await buildTrees(options, 'placeholders');
   return (await import('./check/one-build.js')).checkReport(options.path ?? '.', objects, options);
 }

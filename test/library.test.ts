@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { build, check, diskTree, KustardError, memoryTree, showError } from '../src/index.js';
 import { repository } from './support/git-server.js';
 import { testFolder } from './support/host.js';
+import { DATA_ONLY, encrypt, hasSops, KEY, ksops, secret } from './support/sops.js';
 
 const MAP = 'kind: ConfigMap\nmetadata:\n  name: "${NAME:=a}"\n';
 
@@ -30,6 +31,15 @@ it('fetches only when it is given an environment', async () => {
   const files = memoryTree({ 'kustomization.yaml': `resources: ["file://${folder}//base"]` });
   await expect(build({ files })).rejects.toThrow('cannot fetch');
   expect((await build({ files, env: process.env, operator: { 'cache-dir': testFolder() } })).objects).toHaveLength(1);
+});
+
+it('decrypts only when it is given an environment', async ({ skip }) => {
+  skip(!hasSops, 'needs sops and age');
+  const encrypted = await encrypt('db.yaml', secret('db', '{password: hunter2}'), DATA_ONLY);
+  const files = memoryTree({ ...ksops('files: [db.yaml]'), 'db.yaml': encrypted });
+  await expect(build({ files })).rejects.toThrow('cannot decrypt');
+  const { objects } = await build({ files, env: { PATH: process.env.PATH, SOPS_AGE_KEY: KEY.identity } });
+  expect(objects).toMatchObject([{ stringData: { password: 'hunter2' } }]);
 });
 
 it('warns of a setting or a value that it does not know', async () => {
