@@ -24,6 +24,8 @@ export interface Application {
 export interface Skipped {
   /** Such as `ApplicationSet web`, or a path. */
   readonly subject: string;
+  /** The set or the Application as it is written, or the path of the file or folder that could not be read. */
+  readonly definition: MapNode | string;
   /** The reason and the place. */
   readonly error: KustardError;
   /** Argo CD would refuse it too. Otherwise it only cannot be done offline. */
@@ -46,9 +48,9 @@ export function isOutOfReach(error: KustardError): boolean {
 }
 
 /** The entry for a refusal. Any other error is kustard's own, and goes on. */
-export function skippedFor(subject: string, error: unknown): Skipped {
+export function skippedFor(subject: string, definition: Skipped['definition'], error: unknown): Skipped {
   if (!(error instanceof KustardError)) throw error;
-  return { subject, error, broken: !isOutOfReach(error) };
+  return { subject, definition, error, broken: !isOutOfReach(error) };
 }
 
 export function argoKind(doc: Node): 'Application' | 'ApplicationSet' | undefined {

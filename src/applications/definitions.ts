@@ -4,12 +4,12 @@ import { unlessRefused } from '../diagnostics/error.js';
 import type { Place } from '../diagnostics/place.js';
 import { build } from '../engine/build.js';
 import type { FileTree } from '../engine/interfaces/files.js';
-import { field } from '../engine/kustomization/field-names.js';
-import { kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
+import { kustomizationFiles } from '../engine/kustomization/locate.js';
 import { createHost } from '../sources/host.js';
-import { type MapNode, type Node, textOf } from '../yaml/tree.js';
+import type { MapNode, Node } from '../yaml/tree.js';
 import { argoKind, OutOfReach, type Skipped, skippedFor } from './application.js';
 import { Inputs } from './inputs/inputs.js';
+import { hasKustomization, isApp } from './kustomizations.js';
 import { readBytes, readText, readYaml, unpacked } from './read-yaml.js';
 import { walk } from './repositories/walk.js';
 import type { WorkspaceOptions } from './workspace.js';
@@ -33,15 +33,16 @@ export async function definitionsAt(path: string, options: WorkspaceOptions): Pr
     const isKustomization = kustomizationFiles(files, posix.dirname(top.path)).some((file) => file.path === top.path);
     return isKustomization ? definitionsAt(posix.dirname(top.path), options) : inFile(top.path, options, true);
   }
-  const isKustomization = (folder: string): boolean => kustomizationFiles(files, folder).length > 0;
+  const isKustomization = (folder: string): boolean => hasKustomization(files, folder);
   const isChart = (folder: string): boolean =>
     !isKustomization(folder) && files.find(posix.join(folder, 'Chart.yaml')).kind === 'file';
   if (isKustomization(top.path)) return inKustomization(top.path, options);
   if (isChart(top.path)) return inChart(top.path, options);
   const enters = (folder: string): boolean =>
     posix.basename(folder) !== 'node_modules' && !isKustomization(folder) && !isChart(folder);
-  const below = [...walk(files, top.path, enters)].filter(({ isLink }) => !isLink);
-  const folders = below.flatMap((entry) => (entry.kind === 'folder' ? entry.path : []));
+  // As in Argo CD, a symlink to a file counts, and one to a folder does not.
+  const below = [...walk(files, top.path, enters)];
+  const folders = below.flatMap(({ path, kind, isLink }) => (kind === 'folder' && !isLink ? path : []));
   const found = [
     ...below.flatMap((entry) =>
       entry.kind === 'file' && MANIFEST.test(entry.path) ? inFile(entry.path, options) : [],
@@ -63,7 +64,7 @@ function inFile(path: string, options: WorkspaceOptions, isNamed = false): Defin
     const isAbout = isNamed || definitionIn([path], options);
     return isAbout ? { docs: definitionsAmong(readYaml(readText(files, path, operator))), skipped: [] } : NONE;
   } catch (error) {
-    return { docs: [], skipped: [skippedFor(files.show(path), error)] };
+    return { docs: [], skipped: [skippedFor(files.show(path), path, error)] };
   }
 }
 
@@ -75,8 +76,7 @@ async function inKustomizations(folders: readonly string[], options: WorkspaceOp
   const isIncluded = (folder: string): boolean =>
     kustomizationFiles(files, folder).some(({ path }) => included.has(path));
   for (const folder of folders) {
-    const kustomization = unlessRefused(() => readKustomizationFile(files, folder));
-    if (textOf(field(kustomization, 'kind')) === 'Component' || isIncluded(folder)) continue;
+    if (!isApp(files, folder) || isIncluded(folder)) continue;
     const inputs = new Inputs(files);
     const { docs, skipped } = await inKustomization(folder, { ...options, files: inputs.tree });
     // Most kustomizations are apps, and the failure of one that shows no sign of Applications is not the search's.
@@ -96,7 +96,7 @@ async function inKustomization(path: string, options: WorkspaceOptions): Promise
     const { objects } = await build({ ...options, path, host, variables: substitutionVariables(env) });
     return { docs: definitionsAmong(objects.map(({ doc }) => doc)), skipped: [] };
   } catch (error) {
-    return { docs: [], skipped: [skippedFor(files.show(path), error)] };
+    return { docs: [], skipped: [skippedFor(files.show(path), path, error)] };
   } finally {
     await host?.close();
   }
@@ -109,7 +109,7 @@ function inChart(chart: string, options: WorkspaceOptions): Definitions {
   if (!place) return NONE;
   const reason = 'this Helm chart defines Applications, which depend on its values';
   const error = new OutOfReach(reason, place, 'Name the Application that renders the chart.');
-  return { docs: [], skipped: [skippedFor(options.files.show(chart), error)] };
+  return { docs: [], skipped: [skippedFor(options.files.show(chart), chart, error)] };
 }
 
 function filesBelow(folder: string, files: FileTree): string[] {

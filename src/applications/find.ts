@@ -82,7 +82,7 @@ class Search {
       if (argoKind(doc) === 'Application') this.#keep(readApplication(doc, { parent }));
       else await this.#expand(doc, name, parent);
     } catch (error) {
-      this.skipped.push(skippedFor(`${argoKind(doc)} ${name}`.trim(), error));
+      this.skipped.push(skippedFor(`${argoKind(doc)} ${name}`.trim(), doc, error));
     }
   }
 
@@ -100,14 +100,14 @@ class Search {
     addTo(this.#sets, name, set);
     const { expandSet } = await import('./sets/expand.js');
     const { docs, problems } = await expandSet(set, this.workspace.options);
-    this.skipped.push(...problems.map((error) => skippedFor(`ApplicationSet ${name}`, error)));
+    this.skipped.push(...problems.map((error) => skippedFor(`ApplicationSet ${name}`, set, error)));
     const generated = docs.map((doc) => readApplication(doc, { parent, set: name }));
     for (const [first, ...namesakes] of groupBy(generated, (app) => app.name).values()) {
       if (first) this.#keep(first);
       for (const namesake of namesakes) {
         const reason = `the set generates the name ${namesake.name} more than once, which Argo CD refuses`;
         this.skipped.push({
-          ...skippedFor(`ApplicationSet ${name}`, new KustardError(reason, namesake.place)),
+          ...skippedFor(`ApplicationSet ${name}`, set, new KustardError(reason, namesake.place)),
           namesake,
         });
       }
@@ -124,7 +124,7 @@ class Search {
       const reason = `another Application of this name, with another spec, is defined at ${showPlace(known.place)}`;
       const hint = 'If they are for different Argo CD instances, name the paths of one at a time.';
       this.skipped.push({
-        ...skippedFor(`Application ${app.name}`, new OutOfReach(reason, app.place, hint)),
+        ...skippedFor(`Application ${app.name}`, app.doc, new OutOfReach(reason, app.place, hint)),
         namesake: app,
       });
     }

@@ -54,7 +54,8 @@ export async function unrendered(workspace: Workspace, applications: readonly Ap
   for (const app of applications) {
     const rendered = await workspace.render(app);
     if (rendered.status === 'rendered') continue;
-    skipped.push({ subject: `Application ${app.id}`, error: rendered.error, broken: rendered.status === 'failed' });
+    const { error, status } = rendered;
+    skipped.push({ subject: `Application ${app.id}`, definition: app.doc, error, broken: status === 'failed' });
   }
   return skipped;
 }

@@ -17,7 +17,10 @@ export interface WorkspaceOptions extends Omit<PluginCall, 'path' | 'host' | 'tr
 
 interface RenderOptions {
   readonly trace?: boolean | undefined;
+  /** These win over all others. */
   readonly settings?: Partial<AppSettings> | undefined;
+  /** In seconds, in place of the operator's limit. */
+  readonly timeout?: number | undefined;
 }
 
 interface Origin {
@@ -50,9 +53,9 @@ export class Workspace {
     return new Workspace(options, { workspace: this, changed });
   }
 
-  /** It rejects only when it is aborted. `settings` win over all others. Renders with neither option are remembered. */
-  render(app: Application, { trace, settings }: RenderOptions = {}): Promise<Rendered> {
-    if (trace || settings) return this.#render(app, { trace, settings });
+  /** It rejects only when it is aborted. A render without options is remembered. */
+  render(app: Application, options?: RenderOptions): Promise<Rendered> {
+    if (options) return this.#render(app, options);
     const key = renderKey(app);
     const rendering = this.#renders.get(key) ?? this.#reuseOrRender(app, key);
     this.#renders.set(key, rendering);
@@ -65,13 +68,22 @@ export class Workspace {
     return holds ? known : this.#render(app, {});
   }
 
-  async #render(app: Application, { trace, settings }: RenderOptions): Promise<Rendered> {
-    const { hostOptions, signal } = this.options;
+  async #render(app: Application, options: RenderOptions): Promise<Rendered> {
+    const { hostOptions, signal, operator } = this.options;
+    const { trace, settings: overrides, timeout = operator.timeout } = options;
     hostOptions?.onProgress?.(`Rendering ${app.name}`);
     signal?.throwIfAborted();
-    const host = hostOptions && createHost(hostOptions);
+    // As under Argo CD, an Application gets only the SOPS keys of its own project.
+    const processEnv = { ...hostOptions?.processEnv, ARGOCD_APP_PROJECT_NAME: specText(app, 'project') || 'default' };
+    const host = hostOptions && createHost({ ...hostOptions, processEnv });
     try {
-      return await renderApplication(app, { ...this.options, host, trace, overrides: settings });
+      return await renderApplication(app, {
+        ...this.options,
+        operator: { ...operator, timeout },
+        host,
+        trace,
+        overrides,
+      });
     } finally {
       await host?.close();
     }

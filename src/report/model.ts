@@ -83,8 +83,8 @@ export interface DiffReport {
   readonly apps: readonly AppDiff[];
   /** With `--affected`: how many more apps there are, which the change does not reach. */
   readonly unaffected?: number | undefined;
-  /** And how many definitions give no Applications here, with or without the change. */
-  readonly unexpanded?: number | undefined;
+  /** And how many Applications and definitions do not render here, but name no changed path. */
+  readonly unseen?: number | undefined;
 }
 
 export function noDifferences(name: string): AppDiff {
@@ -93,8 +93,8 @@ export function noDifferences(name: string): AppDiff {
 
 export type BuildChange = 'newly-broken' | 'still-broken' | 'mended';
 
-export function buildChangeOf({ error, errorBefore, uncompared }: AppDiff): BuildChange | undefined {
-  if (uncompared) return undefined;
+export function buildChangeOf({ change, error, errorBefore, uncompared }: AppDiff): BuildChange | undefined {
+  if (uncompared || change === 'removed') return undefined;
   if (error === undefined) return errorBefore === undefined ? undefined : 'mended';
   return errorBefore === undefined ? 'newly-broken' : 'still-broken';
 }

@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
+import { glanceAt, hasKustomization } from '../applications/kustomizations.js';
 import { unlessRefused } from '../diagnostics/error.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import { tidyPath } from '../engine/interfaces/paths.js';
 import { field } from '../engine/kustomization/field-names.js';
-import { isGlob } from '../engine/load/glob.js';
+import { expandGlob, isGlob } from '../engine/load/glob.js';
 import { decodeText } from '../yaml/decode.js';
 import { readDocuments } from '../yaml/read.js';
 import { itemsOf, type Node, textOf } from '../yaml/tree.js';
-import { glanceAt, hasKustomization } from './kustomizations.js';
 
 const INCLUDES = ['resources', 'bases', 'components'];
 const PLUGINS = ['generators', 'transformers', 'validators'];
@@ -86,10 +86,16 @@ export class ReachFinder {
       own,
       this.#ofTexts(path, kustomization),
       ...entries(INCLUDES).map((entry) =>
-        isGlob(entry) && !entry.includes('://') ? 'maybe' : this.of(pathOf(path, entry)),
+        isGlob(entry) && !entry.includes('://') ? this.#ofGlob(path, entry) : this.of(pathOf(path, entry)),
       ),
       ...entries(PLUGINS).map((entry) => this.#ofPlugin(path, entry)),
     ]);
+  }
+
+  /** What it matched at the revision may be gone, so it is never `no`. */
+  #ofGlob(folder: string, pattern: string): Reach {
+    const matches = unlessRefused(() => expandGlob(this.files, folder, pattern)) ?? [];
+    return furthest(['maybe', ...matches.map((match) => this.of(pathOf(folder, match)))]);
   }
 
   /** A plugin's configuration names files from the kustomization's folder. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { findKustomizations } from '../../src/applications/kustomizations.js';
 import { build } from '../../src/engine/build.js';
-import { findKustomizations } from '../../src/report/kustomizations.js';
 import { diskTree } from '../../src/sources/trees/disk.js';
 import { toValue } from '../../src/yaml/json.js';
 import { configMap } from '../support/cli.js';

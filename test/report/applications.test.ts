@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readJqPath } from '../../src/report/applications/jq-path.js';
 import { fromValue } from '../../src/yaml/json.js';
 import { configMap, DEPLOYMENT, kustard } from '../support/cli.js';
-import { refusal } from '../support/host.js';
+import { installed, refusal } from '../support/host.js';
 import { application, changed, diffIn, REPO_URL, review, under } from './support.js';
 
 const APP = { 'kustomization.yaml': 'resources: [web.yaml]\n', 'web.yaml': DEPLOYMENT };
@@ -105,6 +105,109 @@ test('an Application that cannot be rendered offline is told when its spec chang
       objects: [{ fields: [{ after: 'v2' }] }],
     },
   ]);
+});
+
+describe('what does not render here', () => {
+  const CHART = { repoURL: 'https://charts.example', chart: 'c', helm: { valueFiles: ['$own/values/far.yaml'] } };
+  const sources = [CHART, { repoURL: REPO_URL, ref: 'own' }, { repoURL: REPO_URL, path: 'extra' }];
+  const fleet = (namespace) =>
+    JSON.stringify({
+      ...JSON.parse(set({})),
+      spec: {
+        generators: [{ clusters: {} }],
+        template: JSON.parse(application('{{name}}', { path: 'fleet/{{name}}' }, { destination: { namespace } })),
+      },
+    });
+  const files = {
+    'argocd/far.json': application('far', {}, { sources }),
+    'argocd/fork.json': application('fork', { repoURL: 'https://git.example/upstream/fleet.git' }),
+    'argocd/set.json': fleet('one'),
+    'values/far.yaml': 'a: 1',
+    'fleet/berlin/kustomization.yaml': 'resources: [../../a]',
+    ...under('a', APP),
+    ...under('extra', APP),
+    ...under('fork', APP),
+  };
+  const run = (changes) => review(files, changes, { ...BY_APP, operator: { remotes: false } });
+
+  test.each([
+    [{ 'values/far.yaml': 'a: 2' }, { name: 'far', status: 'skipped' }],
+    [{ 'extra/web.yaml': SCALED }, { name: 'far', status: 'skipped' }],
+    [{ 'fork/web.yaml': SCALED }, { name: 'fork', skipped: expect.stringContaining('--repo') }],
+    [{ 'a/web.yaml': SCALED }, { name: 'ApplicationSet all', skipped: expect.stringContaining('--clusters') }],
+    [{ 'fleet/new/web.yaml': SCALED }, { name: 'ApplicationSet all', status: 'skipped' }],
+    [{ 'argocd/set.json': fleet('two') }, { name: 'ApplicationSet all', objects: [{ fields: [{ after: 'two' }] }] }],
+    [{ 'argocd/set.json': null }, { name: 'ApplicationSet all', change: 'removed' }],
+  ])('is told when the change gets to a path that it names: %#', async (changes, told) => {
+    const result = await run(changes);
+    expect(result.json().applications).toMatchObject([told]);
+    expect(result.exitCode).toBe(1);
+  });
+
+  test('is only counted otherwise', async () => {
+    const result = await run({ 'README.md': '', 'other/a.yaml': '' });
+    expect(result.json()).toMatchObject({ applications: [], notes: [expect.stringContaining('3 definitions')] });
+    expect(result.exitCode).toBe(0);
+  });
+});
+
+test('an app that was broken and is removed is not called mended', async () => {
+  const files = { ...FILES, 'a/kustomization.yaml': 'resources: [gone]' };
+  expect((await review(files, { a: null })).json().summary).toMatchObject({ mended: 0, different: 1 });
+});
+
+test('a new destination prunes the objects that name no namespace', async () => {
+  const moved = application('a', {}, { destination: { namespace: 'new' } });
+  const [app] = await appsOf(FILES, { 'argocd/a.json': moved });
+  expect(app.objects).toMatchObject([
+    { kind: 'Application' },
+    { namespace: 'new', change: 'added' },
+    { namespace: 'a', pruned: true },
+  ]);
+});
+
+test('a symlink to a file of Applications counts', async () => {
+  const files = { ...FILES, 'argocd/a.json': { link: '../a.json' }, 'a.json': application('a') };
+  expect(await appsOf(files, { 'a/web.yaml': SCALED })).toMatchObject([{ name: 'a' }]);
+});
+
+describe("a secret in an Application's spec stays hidden", () => {
+  const secret = (value) => `{apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {p: '${value}'}}`;
+  const plugin = (value) => ({
+    plugin: { name: 'kustard', env: [{ name: 'P', value }], parameters: [{ name: 'substitute', string: 'true' }] },
+  });
+  const SOURCES = {
+    'a patch': (value) => ({ kustomize: { patches: [{ patch: secret(value) }] } }),
+    'a URL': (value) => ({ repoURL: REPO_URL.replace('//', `//me:${value}@`) }),
+    'a variable': plugin,
+  };
+  describe.each(['argocd', 'root'])('of a file in %s', (folder) => {
+    test.each(Object.entries(SOURCES))('in %s', async (_, source) => {
+      const at = (value) => ({ [`${folder}/s.json`]: application('s', source(value)) });
+      const files = {
+        'argocd/root.json': application('root'),
+        'root/c.yaml': configMap('c'),
+        's/kustomization.yaml': 'resources: [s.yaml]',
+        's/s.yaml': secret(`$\{P}`),
+        ...at('hunter2-old'),
+      };
+      const text = (await review(files, at('hunter2-new'), BY_APP)).text();
+      expect(text).toMatch(/Application\/s\n.*\n- +\(hidden\)/);
+      expect(text).not.toContain('hunter2');
+    });
+  });
+
+  test.skipIf(!installed('helm'))("in a chart's values, and wherever the chart prints it", async () => {
+    const at = (password) => ({ 'argocd/s.json': application('s', { helm: { valuesObject: { password } } }) });
+    const files = {
+      's/Chart.yaml': 'apiVersion: v2\nname: s\nversion: 1.0.0\n',
+      's/templates/a.yaml': `${secret('{{.Values.password}}')}\n---\n${configMap('c', "data: {url: 'db://{{.Values.password}}@db'}")}`,
+      ...at('hunter2-old'),
+    };
+    const text = (await review(files, at('hunter2-new'), BY_APP)).text();
+    expect(text).toContain('3 objects changed');
+    expect(text).not.toContain('hunter2');
+  });
 });
 
 test.each([

@@ -34,13 +34,17 @@ export function repositoryKey(url: string): string {
 }
 
 /** The first of `repositories` that has this URL wins. */
+export function repositoryAt(repositories: readonly Repository[], url: string): Repository | undefined {
+  const key = repositoryKey(url);
+  return repositories.find((candidate) => repositoryKey(candidate.url) === key);
+}
+
 export async function openRepository(
   checkout: FileTree,
   repositories: readonly Repository[],
   { url, revision, place }: { readonly url: string; readonly revision: string; readonly place: Place },
 ): Promise<OpenRepository> {
-  const key = repositoryKey(url);
-  const repository = repositories.find((candidate) => repositoryKey(candidate.url) === key);
+  const repository = repositoryAt(repositories, url);
   if (!repository) {
     const hint = `Say which folder holds it: --repo ${showUrl(url)}=DIR`;
     throw new OutOfReach(`the repository ${showUrl(url)} is out of reach`, place, hint);

@@ -1,12 +1,12 @@
 import type { Application, Skipped } from '../../applications/application.js';
 import type { FoundApplications } from '../../applications/find.js';
 import type { Workspace } from '../../applications/workspace.js';
-import type { RevisionContents } from '../../sources/revision/contents.js';
+import { groupBy } from '../../collections/groups.js';
 import { sameValue } from '../../yaml/equal.js';
 import type { TimeLimit } from '../compare/time-limit.js';
 import type { AppDiff } from '../model.js';
-import { ReachFinder } from '../reach.js';
 import { compareVersions, type Version } from './changes.js';
+import type { NamedPaths } from './named-paths.js';
 import { type ApplicationPair, pairApplications } from './pairs.js';
 
 /** A tree with the Applications that it defines. */
@@ -17,15 +17,17 @@ export interface Definer {
 
 /** The Applications of a revision and of the working tree, side by side. */
 export class ApplicationChanges {
-  readonly #reach: ReachFinder;
+  /** How many of those that the change does not reach could not be rendered. */
+  unseen = 0;
+  readonly #children: ReadonlyMap<Application | undefined, readonly Application[]>;
 
   constructor(
     private readonly past: Definer,
     private readonly present: Definer,
-    { changed, symlinks }: RevisionContents,
+    private readonly named: NamedPaths,
     private readonly onlyAffected: boolean,
   ) {
-    this.#reach = new ReachFinder(present.workspace.files, changed, symlinks, false);
+    this.#children = groupBy([...past.found.applications, ...present.found.applications], ({ parent }) => parent);
   }
 
   /** An Application is not removed just because what defines it no longer renders. That failure is told instead. */
@@ -52,24 +54,24 @@ export class ApplicationChanges {
 
   /** With `onlyAffected`, it gives nothing for an Application that the change does not reach. */
   async compare([before, after]: ApplicationPair, time: TimeLimit): Promise<AppDiff | undefined> {
-    const versionOf = async (app: Application, { workspace }: Definer): Promise<Version> => ({
-      app,
-      workspace,
-      rendered: await workspace.render(app),
-    });
     // The working tree goes first: the revision takes over its render where no input differs.
-    const now = after && (await versionOf(after, this.present));
-    const old = before && (await versionOf(before, this.past));
-    if (this.onlyAffected && old && now && !this.#isReached(old, now)) return undefined;
-    return compareVersions(old, now, time);
+    const now = after && (await this.#versionOf(after, this.present));
+    const old = before && (await this.#versionOf(before, this.past));
+    if (!this.onlyAffected || !old || !now || this.#isReached(old, now)) return compareVersions(old, now, time);
+    if (now.rendered.status !== 'rendered') this.unseen++;
+    return undefined;
+  }
+
+  async #versionOf(app: Application, { workspace }: Definer): Promise<Version> {
+    const children = [];
+    for (const child of this.#children.get(app) ?? [])
+      children.push({ app: child, rendered: await workspace.render(child) });
+    return { app, workspace, rendered: await workspace.render(app), children };
   }
 
   #isReached(old: Version, { app, rendered }: Version): boolean {
     if (old.rendered !== rendered || !sameValue(old.app.doc, app.doc)) return true;
     // A render that ends early may not have got as far as the changed file.
-    const isLocal = rendered.inputs.lookups.size > 0;
-    return (
-      rendered.status !== 'rendered' && isLocal && rendered.sources.some(({ path }) => this.#reach.of(path) === 'near')
-    );
+    return rendered.status !== 'rendered' && this.named.areChanged(app.doc);
   }
 }

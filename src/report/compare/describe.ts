@@ -1,9 +1,11 @@
+import { argoKind } from '../../applications/application.js';
+import { secretsInSpec } from '../../applications/secrets.js';
 import { showPlace } from '../../diagnostics/place.js';
 import type { BuiltObject } from '../../engine/interfaces/request.js';
 import { allSecret, markContaining } from '../../resource/secrecy.js';
 import { hide } from '../../secrets/mask.js';
 import { writeJson } from '../../yaml/json.js';
-import { type Node, scalarsIn } from '../../yaml/tree.js';
+import { type MapNode, type Node, scalarsIn } from '../../yaml/tree.js';
 import { changeLines } from '../fields/lines.js';
 import { objectName } from '../fields/objects.js';
 import { showPath } from '../fields/paths.js';
@@ -21,16 +23,23 @@ export interface DescribeOptions {
   readonly destination?: string | undefined;
   /** For another side whose secrets carry no mark: a value that holds one of these texts is hidden there. */
   readonly secrets?: readonly string[] | undefined;
+  /** The same for Applications and sets, on both sides: a chart's values or a plugin's variables may fill a Secret. */
+  readonly specSecrets?: ((doc: MapNode) => readonly string[]) | undefined;
 }
 
 /** Differences as a report holds them, with every secret hidden. */
 export function describe(all: readonly Difference[], options: DescribeOptions): ObjectDiff[] {
-  const { time, blame = () => [], destination = '', secrets = [] } = options;
+  const { time, blame = () => [], destination = '', secrets = [], specSecrets = () => [] } = options;
   const wouldPrune = pruningTest(all, destination);
   const isRehash = rehashTest(all);
   return all.map((difference) => {
     const { before: old, after: now, changes } = difference;
-    const doc = hide(now?.doc ?? markContaining((old as BuiltObject).doc, secrets));
+    const { doc: latest } = (now ?? old) as BuiltObject;
+    const inAfter = argoKind(latest)
+      ? [...specSecrets(latest), ...secretsInSpec(old?.doc), ...secretsInSpec(now?.doc)]
+      : [];
+    const inBefore = inAfter.length ? [...secrets, ...inAfter] : secrets;
+    const doc = hide(markContaining(latest, now ? inAfter : inBefore));
     if (!old || !now) {
       time.check();
       const whole = { json: writeJson(doc), lines: changeLines(old && doc, now && doc, INDENT), place: placeOf(doc) };
@@ -39,7 +48,10 @@ export function describe(all: readonly Difference[], options: DescribeOptions): 
     }
     const fields = changes.map((change): FieldDiff => {
       time.check();
-      const [before, after] = shownValues(change.before && markContaining(change.before, secrets), change.after);
+      const [before, after] = shownValues(
+        change.before && markContaining(change.before, inBefore),
+        change.after && markContaining(change.after, inAfter),
+      );
       return {
         path: showPath(change.path, old.doc, now.doc),
         before: before && writeJson(before),

@@ -45,7 +45,12 @@ export async function withoutRandom(
   return { steady: without(found, isNoise), random };
 }
 
-function rendererOf({ doc }: BuiltObject): string {
-  const chart = /^\(helm template (.*)\)$/s.exec(doc.source?.name ?? '')?.[1];
+/** The name of the chart that printed an object. */
+export function chartOf({ doc }: BuiltObject): string | undefined {
+  return /^\(helm template (.*)\)$/s.exec(doc.source?.name ?? '')?.[1];
+}
+
+function rendererOf(object: BuiltObject): string {
+  const chart = chartOf(object);
   return chart ? `the chart ${chart}` : 'a chart or a function';
 }

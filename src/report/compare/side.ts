@@ -23,6 +23,16 @@ export function errorText({ error }: Side): string | undefined {
   return error && showError(error).trimEnd();
 }
 
+/** Why something cannot be done offline, and what would help. */
+export function skipText({ message, hint }: KustardError): string {
+  return hint ? `${message}\n${hint}` : message;
+}
+
+/** A message that names a line is the same when that line moves. */
+export function withoutLines(message: string): string {
+  return message.replace(/(\.\w+):\d+/g, '$1');
+}
+
 export function uncompared(name: string, error: unknown): AppDiff {
   return { ...noDifferences(name), error: errorText(failed(error)), uncompared: true };
 }

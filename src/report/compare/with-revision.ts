@@ -5,9 +5,9 @@ import { type AppDiff, noDifferences } from '../model.js';
 import { type DescribeOptions, describe } from './describe.js';
 import { type Difference, differences } from './differences.js';
 import { type Repeat, withoutRandom } from './random.js';
-import { errorText, placeholderNotes, remarkOf, type Side } from './side.js';
+import { errorText, placeholderNotes, remarkOf, type Side, withoutLines } from './side.js';
 
-export interface RevisionOptions extends Pick<DescribeOptions, 'time' | 'destination'> {
+export interface RevisionOptions extends Pick<DescribeOptions, 'time' | 'destination' | 'specSecrets'> {
   /** Given if a chart or a function may have run. */
   readonly repeat?: Repeat | undefined;
   /** Takes out the changes that nobody wants to hear of. */
@@ -19,17 +19,17 @@ export async function compareWithRevision(
   name: string,
   before: Side,
   after: Side,
-  { time, destination, repeat, ignore }: RevisionOptions,
+  { repeat, ignore, ...options }: RevisionOptions,
 ): Promise<AppDiff> {
   const error = errorText(after);
   const app = { ...noDifferences(name), error, errorBefore: before === after ? error : errorText(before) };
   if (after.error || before === after) return app;
-  const found = differences(before.objects, after.objects, time);
+  const found = differences(before.objects, after.objects, options.time);
   const wanted = ignore?.(found) ?? found;
   const { steady, random } = await withoutRandom(wanted, before, after, repeat);
   return {
     ...app,
-    objects: describe(steady, { time, destination }),
+    objects: describe(steady, options),
     warnings: newWarnings(before.warnings, after.warnings).map(remarkOf),
     random,
     ignored: Math.max(0, changesIn(found) - changesIn(wanted)),
@@ -44,7 +44,7 @@ function changesIn(found: readonly Difference[]): number {
 /** A warning that only moved to another line, or names one that did, is not new. */
 function newWarnings(before: readonly Warning[], after: readonly Warning[]): Warning[] {
   const keyOf = ({ code, place, message }: Warning): string =>
-    JSON.stringify([code, locate(place)?.file, message.replace(/(\.\w+):\d+/g, '$1')]);
+    JSON.stringify([code, locate(place)?.file, withoutLines(message)]);
   const known = groupBy(before, keyOf);
   return after.filter((warning) => warning.code !== 'placeholder' && !known.get(keyOf(warning))?.pop());
 }

@@ -1,6 +1,9 @@
+import { secretsInSpec } from '../../applications/secrets.js';
 import { showPlace } from '../../diagnostics/place.js';
 import type { BuildResult, BuiltObject, RemovedObject } from '../../engine/interfaces/request.js';
+import { markContaining } from '../../resource/secrecy.js';
 import { hide } from '../../secrets/mask.js';
+import type { MapNode } from '../../yaml/tree.js';
 import type { Line } from '../fields/lines.js';
 import { objectName, showObject } from '../fields/objects.js';
 import { explainField } from './field.js';
@@ -25,9 +28,15 @@ export function explain({ objects, removed = [] }: Traced, wanted: string, field
   ]);
 }
 
-function explainOne(object: BuiltObject, field: string | undefined): Line[] {
+function explainOne(traced: BuiltObject, field: string | undefined): Line[] {
+  const secrets = [traced, ...(traced.history ?? [])].flatMap(({ doc }) => secretsInSpec(doc));
+  const masked = <T extends { readonly doc: MapNode }>(version: T): T => ({
+    ...version,
+    doc: markContaining(version.doc, secrets),
+  });
+  const object = { ...masked(traced), history: traced.history?.map(masked) ?? [] };
   if (field === undefined) return explainObject(object);
-  const versions = [object.doc, ...(object.history ?? []).map(({ doc }) => doc).reverse()];
+  const versions = [object.doc, ...object.history.map(({ doc }) => doc).reverse()];
   return explainField(object, findField(field, versions), versions);
 }
 

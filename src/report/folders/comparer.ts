@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { Inputs } from '../../applications/inputs/inputs.js';
+import { hasKustomization, isApp } from '../../applications/kustomizations.js';
 import { build } from '../../engine/build.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import type { BuildRequest } from '../../engine/interfaces/request.js';
@@ -11,7 +12,6 @@ import { failed, NOTHING, type Side, uncompared } from '../compare/side.js';
 import { TimeLimit } from '../compare/time-limit.js';
 import { compareWithKustomize } from '../compare/with-kustomize.js';
 import { compareWithRevision } from '../compare/with-revision.js';
-import { hasKustomization, isApp } from '../kustomizations.js';
 import type { AppDiff } from '../model.js';
 import type { Reach } from '../reach.js';
 import { type Kustomize, runKustomize } from './kustomize.js';

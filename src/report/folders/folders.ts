@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { findKustomizations, hasKustomization, isApp } from '../../applications/kustomizations.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { compareText } from '../../collections/compare-text.js';
 import { groupBy } from '../../collections/groups.js';
@@ -14,7 +15,6 @@ import type { RevisionContents } from '../../sources/revision/contents.js';
 import { diskAtRevision } from '../../sources/revision/tree.js';
 import { SharedLookUps } from '../../sources/session/look-ups.js';
 import { wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js';
-import { findKustomizations, hasKustomization, isApp } from '../kustomizations.js';
 import type { AppDiff, DiffReport } from '../model.js';
 import { ReachFinder } from '../reach.js';
 import { type DiffRequest, exclusionTest } from '../request.js';

@@ -79,8 +79,9 @@ export function summary(report: DiffReport, against = report.against.name): stri
   ]
     .filter(Boolean)
     .join(', ');
-  const total = report.apps.length + (report.unaffected ?? 0);
-  if (total === 1 && !counts.failed && !counts.skipped && (changes || !counts.different)) {
+  const definitions = report.apps.filter(({ isDefinition }) => isDefinition).length;
+  const total = report.apps.length - definitions + (report.unaffected ?? 0);
+  if (total === 1 && !definitions && !counts.failed && !counts.skipped && (changes || !counts.different)) {
     return changes ? `Against ${against}: ${changes}.` : `No differences against ${against}.`;
   }
   const broken = isRevision
@@ -98,7 +99,8 @@ export function summary(report: DiffReport, against = report.against.name): stri
     counts.failed && `${counts.failed} failed${broken && ` (${broken})`}`,
     counts.skipped && `${counts.skipped} skipped`,
   ];
-  return `${count(total, report.noun)} against ${against}: ${parts.filter(Boolean).join(', ')}.`;
+  const more = definitions ? ` and ${count(definitions, 'unexpanded definition')}` : '';
+  return `${count(total, report.noun)}${more} against ${against}: ${parts.filter(Boolean).join(', ')}.`;
 }
 
 export function fixNotes({ apps }: DiffReport): [Fix, string][] {
@@ -108,12 +110,13 @@ export function fixNotes({ apps }: DiffReport): [Fix, string][] {
 
 /** What a reader must know to trust the report, each said once. */
 export function reportNotes(report: DiffReport): string[] {
-  const { apps, against, unexpanded } = report;
+  const { apps, against, unseen } = report;
   const { ignored } = totals(report);
   return [
     ...new Set(apps.flatMap(({ notes }) => notes)),
     ignored && `ignoreDifferences hides ${count(ignored, 'change')}`,
-    unexpanded && `${count(unexpanded, 'definition')} could not be expanded on either side; kustard apps says why`,
+    unseen &&
+      `${count(unseen, 'definition')} that the change does not seem to reach cannot be rendered here; kustard apps says why`,
     against.kind === 'compat' && 'kustomize itself was not run; --kustomize PROGRAM compares with your own',
   ].flatMap((note) => note || []);
 }

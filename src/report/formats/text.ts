@@ -61,13 +61,15 @@ function appLines(app: AppDiff, against: Baseline): Line[] {
       ...(hint ? [[[`    ${hint}`, 'note']] as const] : []),
     ]);
   const [formerly] = app.errorBefore?.split('\n') ?? [];
+  const [whySkipped, ...hints] = app.skipped?.split('\n') ?? [];
   const isTold = against.kind === 'revision' ? app.error?.startsWith(formerly ?? '') : app.error !== undefined;
   return [
     ...marked(app.error, '!'),
     ...(formerly === undefined || isTold
       ? []
       : marked(formerly, against.kind === 'revision' ? `  at ${against.name}:` : '!')),
-    ...marked(app.skipped, '? skipped:'),
+    ...marked(whySkipped, '? skipped:'),
+    ...hints.map((hint): Line => [[`    ${hint}`, 'note']]),
     ...app.objects.flatMap(objectLines),
     ...remarks(app.kept, 'kept'),
     ...remarks(app.warnings, 'new warning'),

@@ -3,11 +3,12 @@ import { normalizeKubeVersion } from '../../../argocd/variables.js';
 import { KustardError } from '../../../diagnostics/error.js';
 import type { Place } from '../../../diagnostics/place.js';
 import type { Helm, Host, TreeFolder } from '../../../engine/interfaces/host.js';
-import { withSecretsAndAliasesMarked } from '../../../resource/secrecy.js';
+import { markContaining, withSecretsAndAliasesMarked } from '../../../resource/secrecy.js';
 import { decodeText } from '../../../yaml/decode.js';
 import { nodeAt, textOf } from '../../../yaml/tree.js';
 import { OutOfReach } from '../../application.js';
 import { readYaml, unpacked } from '../../read-yaml.js';
+import { telltaleSecrets } from '../../secrets.js';
 import type { Output, SourceCall } from '../source.js';
 import { withDependencies } from './dependencies.js';
 import { assignments, type ValuesFile, valuesFiles } from './values.js';
@@ -42,14 +43,12 @@ export async function renderChart(call: SourceCall): Promise<Output> {
   const documents = readYaml({ name, text: decodeText(output, name) });
   const stray = documents.find((document) => !textOf(nodeAt(document, 'kind')));
   if (stray) throw new KustardError('the chart gives a document that is no Kubernetes object', stray);
-  const objects = unpacked(documents)
-    .map(withSecretsAndAliasesMarked)
-    .map((doc) => {
-      return {
-        doc,
-        history: call.trace ? [{ cause: { step: 'generator', place: source.node } as const, doc }] : undefined,
-      };
-    });
+  const docs = unpacked(documents).map(withSecretsAndAliasesMarked);
+  const secrets = telltaleSecrets(docs);
+  const cause = { step: 'generator', place: source.node } as const;
+  const objects = docs
+    .map((doc) => markContaining(doc, secrets))
+    .map((doc) => ({ doc, history: call.trace ? [{ cause, doc }] : undefined }));
   return { objects, warnings: [] };
 }
 
