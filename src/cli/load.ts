@@ -1,45 +1,51 @@
 /**
- * Most builds are small, and take less time than loading and compiling the program would. So the command is one
- * CommonJS file, which spares Node's module loader, and starts from the bytecode that was saved when it was bundled.
+ * Most builds are small, and take less time than loading and compiling the program would. So the command is a few
+ * CommonJS files, which spares Node's module loader, and starts from the bytecode that was saved when it was bundled.
  */
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Cli from './main.js';
 
-/** Argo CD waits for `render` and several runs of `edit` each time, so these have small files without the other commands. */
-export type Bundle = 'cli' | 'edit' | 'render';
-
-/** The commands of each small file. */
-const SMALL_BUNDLES = {
-  edit: ['edit', 'version'],
-  render: ['build', 'init', 'generate', 'discover', 'parameters'],
-};
-
-export function bundleFor(args: readonly string[]): Bundle {
-  const [command = ''] = args;
-  if (SMALL_BUNDLES.edit.includes(command)) return 'edit';
-  return SMALL_BUNDLES.render.includes(command) && !args.some((arg) => arg.startsWith('--app')) ? 'render' : 'cli';
-}
-
 /** Bytecode fits one Node. Any other finds no file, and compiles as usual. */
-export function bytecodeFile(bundle: Bundle): string {
-  return `${bundle}.${process.version}-${process.platform}-${process.arch}.bytecode`;
+export function bytecodeFile(file: string): string {
+  return `${file}.${process.version}-${process.platform}-${process.arch}.bytecode`;
 }
 
-function savedBytecode(folder: string, bundle: Bundle): Buffer | undefined {
+function savedBytecode(file: string): Buffer | undefined {
   try {
-    return readFileSync(join(folder, bytecodeFile(bundle)));
+    return readFileSync(bytecodeFile(file));
   } catch {
     return undefined;
   }
 }
 
-export function loadCli(folder: string, bundle: Bundle, load: NodeJS.Require): { cli: typeof Cli; script: Script } {
-  const filename = join(folder, `${bundle}.cjs`);
-  const code = `(function (module, require, __filename) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(code, { filename, cachedData: savedBytecode(folder, bundle) });
-  const module = { exports: {} as typeof Cli };
-  script.runInThisContext()(module, load, filename);
-  return { cli: module.exports, script };
+export interface LoadedCli {
+  readonly cli: typeof Cli;
+  /** By file. It grows as the command asks for more of its files. */
+  readonly scripts: ReadonlyMap<string, Script>;
+}
+
+/** Loads the command from its folder. `onEngine` hears when the last large file, the engine's, has loaded. */
+export function loadCli(folder: string, loadPackage: NodeJS.Require, onEngine?: () => void): LoadedCli {
+  const scripts = new Map<string, Script>();
+  const loaded = new Map<string, object>();
+
+  function load(specifier: string): object {
+    if (!specifier.startsWith('./')) return loadPackage(specifier);
+    if (!loaded.has(specifier)) loaded.set(specifier, run(folder + specifier.slice(1)));
+    return loaded.get(specifier) as object;
+  }
+
+  function run(filename: string): object {
+    const code = `(function (exports, require, __filename) {${readFileSync(filename, 'latin1')}\n})`;
+    const script = new Script(code, { filename, cachedData: savedBytecode(filename) });
+    scripts.set(filename, script);
+    const exports = {};
+    script.runInThisContext()(exports, load, filename);
+    if (filename.endsWith('/engine.cjs')) onEngine?.();
+    // The bundler exports getters, which would slow every call from one file into another.
+    return { ...exports };
+  }
+
+  return { cli: load('./main.cjs') as typeof Cli, scripts };
 }

@@ -1,97 +1,92 @@
 import { chmodSync, copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
-import type { Bundle } from '../cli/load.js';
+import { build, type ChunkingContext, type Plugin } from 'rolldown';
 import { saveBytecode } from './bytecode.js';
 
 const DIST = resolve('dist');
-const COMMON: BuildOptions = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' };
+const COMMON = { platform: 'node', transform: { target: 'node20.19' } } as const;
+const isPackage = (specifier: string): boolean => /^[^./\0]/.test(specifier);
 
-/** Packages that go into the command's file, with their licences: every run needs them, or they are ES modules. */
+/** Packages that go into the command's files, with their licences: most runs need them, or they are ES modules. */
 const INLINED = {
   commander: 'LICENSE',
   'fastest-levenshtein': 'LICENSE.md',
   'p-limit': 'license',
+  yaml: 'LICENSE',
   'yocto-queue': 'license',
 };
 
+const UNUSED = '\0unused';
+
 const packages: Plugin = {
   name: 'packages',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^[^./]/ }, ({ path, importer }) => {
-      // Commander wants this for subcommands that are programs. kustard has none, and it is slow to load.
-      if (path === 'node:child_process' && importer.includes('commander')) return { path, namespace: 'unused' };
-      return Object.hasOwn(INLINED, path) ? undefined : { external: true };
-    });
-    bundler.onLoad({ filter: /^/, namespace: 'unused' }, () => ({ contents: '' }));
+  resolveId(specifier, importer) {
+    // Commander wants this for subcommands that are programs. kustard has none, and it is slow to load.
+    if (specifier === 'node:child_process' && importer?.includes('commander')) return UNUSED;
+    // This build of it is made of ES modules, so what kustard does not call is left out.
+    if (specifier === 'yaml') return { id: resolve('node_modules/yaml/browser/index.js'), moduleSideEffects: false };
+    return isPackage(specifier) && !Object.hasOwn(INLINED, specifier) ? false : null;
   },
+  load: (id) => (id === UNUSED ? 'module.exports = {};' : null),
 };
 
-/** Leaves out the code that the command line loads on demand, except the files that are wanted. */
-function only(wanted: RegExp): Plugin {
-  return {
-    name: 'only',
-    setup(bundler) {
-      bundler.onResolve({ filter: /^\./ }, ({ kind, importer, path }) => {
-        const isCommand = kind === 'dynamic-import' && /\/cli\/[^/]+\/command\.ts$/.test(importer);
-        return isCommand && !wanted.test(resolve(importer, '..', path)) ? { external: true } : undefined;
-      });
-    },
-  };
+const imported = new Map<string, Set<string>>();
+
+/** A source file, and all that it imports at once. */
+function importedBy(file: string, graph: ChunkingContext): Set<string> {
+  const found = imported.get(file) ?? new Set([resolve(file)]);
+  if (!imported.has(file))
+    for (const id of found) for (const next of graph.getModuleInfo(id)?.importedIds ?? []) found.add(next);
+  imported.set(file, found);
+  return found;
 }
 
-/** Every edit needs `yaml`. */
-const withYaml: Plugin = {
-  name: 'with-yaml',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^yaml$/ }, () => ({
-      path: resolve('node_modules/yaml/browser/index.js'),
-      sideEffects: false,
-    }));
-  },
-};
-
-function bundleCommand(bundle: Bundle, plugins: Plugin[]): Promise<unknown> {
-  return build({
-    ...COMMON,
-    entryPoints: ['./src/cli/main.ts'],
-    outfile: `${DIST}/${bundle}.cjs`,
-    format: 'cjs',
-    plugins,
-    minifyWhitespace: true,
-    lineLimit: 200,
-    supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'moduleUrl' },
-    banner: { js: `"use strict"; const moduleUrl = require("node:url").pathToFileURL(__filename).href;` },
-  });
+/** Each file costs a little to load, so what `build` and `edit` always need lies in few. The rest splits by itself. */
+function partOf(id: string, graph: ChunkingContext): string | null {
+  const [main, edit, engine] = ['main', 'edit/run', 'build/run'].map((file) =>
+    importedBy(`src/cli/${file}.ts`, graph).has(id),
+  );
+  if (main) return null;
+  return edit && engine ? 'common' : edit ? 'edit' : engine ? 'engine' : null;
 }
 
 rmSync(DIST, { recursive: true, force: true });
-await Promise.all([
-  build({
+await build([
+  {
     ...COMMON,
-    entryPoints: {
-      index: 'src/index.ts',
-      worker: 'src/server/workers/worker.ts',
-      'diff-thread': 'src/report/folders/thread.ts',
+    input: {
+      index: './src/index.ts',
+      worker: './src/server/workers/worker.ts',
+      'diff-thread': './src/report/folders/thread.ts',
     },
-    outdir: DIST,
-    format: 'esm',
-    splitting: true,
-    packages: 'external',
-  }),
-  build({ ...COMMON, entryPoints: ['./src/cli/bin.ts'], outfile: `${DIST}/kustard.cjs`, format: 'cjs' }),
-  bundleCommand('cli', [packages]),
-  bundleCommand('edit', [only(/\/cli\/(edit|version|terminal)\//), withYaml, packages]),
-  bundleCommand('render', [only(/\/cli\/(build|plugin)\/run\.js$/), packages]),
+    external: isPackage,
+    output: { dir: DIST, format: 'esm' },
+  },
+  { ...COMMON, input: 'src/cli/bin.ts', output: { file: `${DIST}/kustard.cjs`, format: 'cjs' } },
+  {
+    ...COMMON,
+    input: { main: './src/cli/main.ts' },
+    plugins: [packages],
+    preserveEntrySignatures: 'allow-extension',
+    output: {
+      dir: DIST,
+      format: 'cjs',
+      strict: true,
+      topLevelVar: true,
+      entryFileNames: '[name].cjs',
+      chunkFileNames: '[name].cjs',
+      dynamicImportInCjs: false,
+      comments: false,
+      minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+      codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: partOf, debugName: 'parts' }] },
+    },
+  },
 ]);
 chmodSync(`${DIST}/kustard.cjs`, 0o755);
-const licences = Object.entries({ ...INLINED, yaml: 'LICENSE' }).map(
+const licences = Object.entries(INLINED).map(
   ([name, file]) => `${name}\n\n${readFileSync(`node_modules/${name}/${file}`)}`,
 );
-writeFileSync(`${DIST}/cli.cjs.LICENSES.txt`, licences.join('\n\n'));
-// The schemas are too large for the command's file, and are read when a build first needs them.
+writeFileSync(`${DIST}/LICENSES.txt`, licences.join('\n\n'));
+// The schemas are too large for the command's files, and are read when a build first needs them.
 copyFileSync('src/kubernetes/api/api.generated.json', `${DIST}/api.generated.json`);
-await saveBytecode(DIST, 'cli');
-await saveBytecode(DIST, 'edit');
-await saveBytecode(DIST, 'render');
+await saveBytecode(DIST);

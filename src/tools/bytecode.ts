@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Bundle, bytecodeFile, loadCli } from '../cli/load.js';
+import { bytecodeFile, loadCli } from '../cli/load.js';
 
 /** V8 compiles a function when it first runs, so this app uses what most apps use. */
 const COMMON_APP = {
@@ -38,28 +38,25 @@ spec:
 `,
 };
 
-const COMMON_LINES: Readonly<Record<Bundle, readonly string[]>> = {
-  cli: ['build --output out.yaml'],
-  render: ['build --output out.yaml'],
-  edit: [
-    'edit set image web:3 db:1',
-    'edit set namesuffix -- -b',
-    'edit set replicas web=2',
-    'edit add label --force a:b',
-  ],
-};
+const COMMON_LINES = [
+  'build --output out.yaml',
+  'edit set image web:3 db:1',
+  'edit set namesuffix -- -b',
+  'edit set replicas web=2',
+  'edit add label --force a:b',
+];
 
-/** Runs a bundle on that app, and saves the bytecode that this took beside it. */
-export async function saveBytecode(folder: string, bundle: Bundle): Promise<void> {
-  const { cli, script } = loadCli(folder, bundle, createRequire(join(folder, `${bundle}.cjs`)));
+/** Runs the command on that app, and saves the bytecode that this took beside each of its files. */
+export async function saveBytecode(folder: string): Promise<void> {
+  const { cli, scripts } = loadCli(folder, createRequire(join(folder, 'main.cjs')));
   const [home, app] = [process.cwd(), mkdtempSync(join(tmpdir(), 'kustard-bundle-'))];
   try {
     process.chdir(app);
     for (const [name, text] of Object.entries(COMMON_APP)) writeFileSync(name, text);
-    for (const line of COMMON_LINES[bundle]) await cli.main(line.split(' '));
+    for (const line of COMMON_LINES) await cli.main(line.split(' '));
   } finally {
     process.chdir(home);
     rmSync(app, { recursive: true });
   }
-  writeFileSync(join(folder, bytecodeFile(bundle)), script.createCachedData());
+  for (const [file, script] of scripts) writeFileSync(bytecodeFile(file), script.createCachedData());
 }
