@@ -1,31 +1,42 @@
 /** YAML forbids a repeated key, but kustomize and Helm take some, and each of their readers in its own way. */
 import type { Warning } from '../diagnostics/warning.js';
+import type { Winner } from '../yaml/read/maps.js';
 import type { KeyPath, ReadOptions } from '../yaml/read.js';
 
 /** What a file is read for. A `patch with a target` may also be an entry of `patchesStrategicMerge`. */
 export type Purpose = 'configuration' | 'objects' | 'patch' | 'patch with a target' | 'chart';
 
-function isOwn(field: string, path: KeyPath): boolean {
-  const inObject = path[0] === 'items' ? path.slice(2) : path;
-  return inObject.length === 2 && inObject[0] === 'metadata' && inObject[1] === field;
+/** Two objects without a --- between them, of which one would be lost whole. */
+function areTwoObjects(keys: readonly string[]): boolean {
+  return ['kind', 'metadata'].every((key) => keys.indexOf(key) !== keys.lastIndexOf(key));
 }
 
-function winner(purpose: Purpose, path: KeyPath, isNewObject: boolean): 'first' | 'last' | undefined {
-  // Two objects without a --- between them would lose one whole.
-  if (purpose === 'configuration' || isNewObject) return undefined;
-  if (purpose === 'chart' || isOwn('annotations', path)) return 'last';
+function winner(purpose: Purpose, path: KeyPath, key: string): Winner | undefined {
+  const inObject = [...(path[0] === 'items' ? path.slice(2) : path), key];
+  const [top, field] = inObject;
+  // kustomize reads these maps as text and sets them anew, into the second map if there is one.
+  const isSetAnew = field === 'annotations' || (field === 'labels' && purpose === 'patch with a target');
+  if (top === 'metadata' && isSetAnew) {
+    if (inObject.length === 3) return 'last';
+    if (inObject.length === 2 && purpose !== 'patch') return 'both';
+  }
   if (purpose === 'objects') return undefined;
-  const isJsonPatch = path.length > 0 && path[0] === undefined;
-  return isJsonPatch || (purpose === 'patch with a target' && isOwn('labels', path)) ? 'last' : 'first';
+  const isJsonPatch = top === undefined;
+  return isJsonPatch || purpose === 'chart' ? 'last' : 'first';
+}
+
+function outcome(counts: Winner, purpose: Purpose): string {
+  if (counts === 'both') return 'The two are joined, and the first wins where they differ, as in kustomize';
+  return `Only the ${counts} value counts, as in ${purpose === 'chart' ? 'Helm' : 'kustomize'}`;
 }
 
 /** Settles repeated keys as the reader for that purpose does, and adds a warning for each. */
 export function repeatRule(purpose: Purpose, warnings: Warning[]): ReadOptions['onRepeat'] {
-  return (error, path, key) => {
-    const counts = winner(purpose, path, path.length === 0 && (key === 'apiVersion' || key === 'kind'));
+  return (error, path, key, keys) => {
+    const isRefused = purpose === 'configuration' || (path.length === 0 && areTwoObjects(keys));
+    const counts = isRefused ? undefined : winner(purpose, path, key);
     if (!counts) throw error;
-    const message = `${error.reason}. Only the ${counts} value counts, as in ${purpose === 'chart' ? 'Helm' : 'kustomize'}`;
-    warnings.push({ code: 'skipped', message, place: error.place });
+    warnings.push({ code: 'skipped', message: `${error.reason}. ${outcome(counts, purpose)}`, place: error.place });
     return counts;
   };
 }

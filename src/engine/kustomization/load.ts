@@ -2,13 +2,13 @@ import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import type { AppSettings } from '../../settings/table.js';
-import { readDocuments } from '../../yaml/read.js';
 import { type MapNode, mapNode, type Node, type Scalar } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import type { Folder } from '../load/folder.js';
-import { type OpenFile, openFound, readOptions } from '../load/read-file.js';
+import { type OpenFile, openFound } from '../load/read-file.js';
 import { Fields, refuseUnknown } from './fields.js';
 import { kustomizationName } from './locate.js';
+import { readPastSlips } from './read-past-slips.js';
 import { annotatedSettings } from './settings.js';
 
 export const FIELDS = [
@@ -68,7 +68,7 @@ export function loadKustomization(
     const hint = near && `Should ${near} be named kustomization.yaml?`;
     throw new KustardError(`${folder.files.show(folder.path)} has no kustomization.yaml`, entry, hint);
   }
-  const { root, skipped } = readLeniently(build, openFound(build, folder, found, entry));
+  const { root, skipped } = readRoot(build, openFound(build, folder, found, entry));
   const written = kustomizationFields(root);
   const fields = edit ? kustomizationFields(edit(written.node)) : written;
   const kind = checkType(fields);
@@ -84,16 +84,8 @@ export function loadKustomization(
   return { fileName, isComponent: kind === 'Component', fields, annotations, settings, skipped };
 }
 
-/** Whether a slip is refused depends on `compat`, which the file itself may set, so it is first read past them. */
-function readLeniently(build: BuildContext, file: OpenFile): { root: Node; skipped: KustardError[] } {
-  const skipped: KustardError[] = [];
-  let documents: readonly Node[];
-  try {
-    documents = file.documents('configuration');
-  } catch (error) {
-    if (!(error instanceof KustardError) || error.limit) throw error;
-    documents = readDocuments(file.source(), { ...readOptions(build), onSkipped: (slip) => skipped.push(slip) });
-  }
+function readRoot(build: BuildContext, file: OpenFile): { root: Node; skipped: KustardError[] } {
+  const { documents, slips: skipped } = readPastSlips(build, file);
   const [root, second] = documents;
   if (second)
     skipped.push(new KustardError('a kustomization is one document, and kustomize ignores this second one', second));

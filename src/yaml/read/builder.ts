@@ -4,7 +4,7 @@ import { resolvePlain } from '../scalars.js';
 import { ListNode, MapNode, type Node, Scalar, type ScalarStyle } from '../tree.js';
 import { FAULTS, type Fault } from './faults.js';
 import { intern } from './intern.js';
-import { hasRepeats, withMerged, withoutRepeats } from './maps.js';
+import { hasRepeats, type Winner, withMerged, withoutRepeats } from './maps.js';
 import { withTag } from './values.js';
 
 type Limit = 'max-nesting' | 'max-alias-nodes' | 'max-values';
@@ -36,8 +36,10 @@ export interface ReadOptions {
   readonly onLimit?: ((name: Limit, place: Place) => never) | undefined;
   /** Takes the errors for text that kustomize passes over in a kustomization. Reading then goes on as it does there. */
   readonly onSkipped?: ((error: KustardError) => void) | undefined;
-  /** Takes the error for a repeated key, with the way to its map, and says which value counts. It may throw. */
-  readonly onRepeat?: ((error: KustardError, path: KeyPath, key: string) => 'first' | 'last') | undefined;
+  /** Takes the error for a repeated key, with the way to its map and all of that map's keys, and says which value counts. */
+  readonly onRepeat?:
+    | ((error: KustardError, path: KeyPath, key: string, keys: readonly string[]) => Winner)
+    | undefined;
   /** Told of each alias, which the tree holds as the node that it names. */
   readonly onAlias?: ((place: Place, path: KeyPath) => void) | undefined;
 }
@@ -219,12 +221,14 @@ export class TreeBuilder {
   }
 
   protected resolveKeys(written: MapNode): MapNode {
-    const map = hasRepeats(written.keys) ? withoutRepeats(written, (error, key) => this.repeat(error, key)) : written;
+    const map = hasRepeats(written.keys)
+      ? withoutRepeats(written, (error, key) => this.repeat(error, key, written))
+      : written;
     return map.keys.includes('<<') && !map.quotedKeys?.has('<<') ? merged(map) : map;
   }
 
-  private repeat(error: KustardError, key: string): 'first' | 'last' {
-    if (this.options.onRepeat) return this.options.onRepeat(error, this.path.slice(0, this.depth), key);
+  private repeat(error: KustardError, key: string, { keys }: MapNode): Winner {
+    if (this.options.onRepeat) return this.options.onRepeat(error, this.path.slice(0, this.depth), key, keys);
     this.skipLater(error);
     return 'last';
   }

@@ -35,8 +35,16 @@ function rebuild(map: MapNode, entries: ReadonlyMap<string, Entry>, quotedKeys =
   return new MapNode([...entries.keys()], values, map.source, map.offset, map.flow, offsets, quotedKeys);
 }
 
+/** Which value of a repeated key counts. `both` joins two maps, and there the first one's entries win. */
+export type Winner = 'first' | 'last' | 'both';
+
+function joined(first: Entry, last: Entry): Entry {
+  if (first.value.kind !== 'map') return last;
+  return last.value.kind === 'map' ? { ...first, value: first.value.merge(last.value, (own) => own) } : first;
+}
+
 /** Reports each repeated key, and keeps the value that `report` chooses. */
-export function withoutRepeats(map: MapNode, report: (error: KustardError, key: string) => 'first' | 'last'): MapNode {
+export function withoutRepeats(map: MapNode, report: (error: KustardError, key: string) => Winner): MapNode {
   const { source } = map;
   const entries = new Map<string, Entry>();
   map.keys.forEach((key, index) => {
@@ -46,8 +54,8 @@ export function withoutRepeats(map: MapNode, report: (error: KustardError, key: 
     const subject = SHOWN_KEY.test(key) && !source?.secret && !isBlank(entry.value) ? `the key ${key}` : 'this key';
     const reason = `${subject} is repeated; it is also on line ${locate({ source, offset: earlier.offset })?.line}`;
     const hint = key === 'apiVersion' ? 'Put a line with --- between two objects.' : 'Join the two, or remove one.';
-    if (report(new KustardError(reason, { source, offset: entry.offset }, hint), key) === 'first')
-      entries.set(key, earlier);
+    const winner = report(new KustardError(reason, { source, offset: entry.offset }, hint), key);
+    if (winner !== 'last') entries.set(key, winner === 'first' ? earlier : joined(earlier, entry));
   });
   return rebuild(map, entries);
 }

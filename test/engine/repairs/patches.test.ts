@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { apply, containerOf, deployment, inline, object, podOf } from '../../support/engine.js';
+import { apply, containerOf, deployment, inline, object, podOf, render } from '../../support/engine.js';
 import { bothWays, named, repairsNamed } from '../../support/repairs.js';
 
 const patching = (patch, target?) => ({ patches: [{ patch: inline(patch), target }] });
@@ -141,6 +141,39 @@ describe('a repeated key', () => {
     });
     expect(objects[0]).toMatchObject({ metadata: { annotations: { a: 'two' } }, data: { a: 'one', b: 'two' } });
     expect(warnings).toHaveLength(3);
+  });
+
+  const twice = (field) => `  ${field}: {a: one, b: one}\n  ${field}: {b: two, c: two}\n`;
+  const joined = { a: 'one', b: 'one', c: 'two' };
+
+  test("joins an object's two maps of annotations, as in kustomize", async () => {
+    const { objects, warnings } = await apply(head + twice('annotations'), {});
+    expect(objects[0].metadata.annotations).toEqual(joined);
+    expect(warnings).toEqual([expect.stringContaining('The two are joined')]);
+    const blank = await apply(`${head}  annotations:\n  annotations: {a: b}\n  annotations:\n`, {});
+    expect(blank.objects[0].metadata.annotations).toEqual({ a: 'b' });
+    await expect(apply(head + twice('labels'), {})).rejects.toThrow('the key labels is repeated');
+  });
+
+  test.each(['labels', 'annotations'])("joins a patch's two maps of %s only if it has a target", async (field) => {
+    const patched = async (entry) =>
+      (await apply([map], { patches: [{ patch: head + twice(field), ...entry }] })).objects[0].metadata[field];
+    expect([await patched({ target: {} }), await patched({})]).toEqual([joined, { a: 'one', b: 'one' }]);
+  });
+
+  test("may be a patch's apiVersion", async () => {
+    const { objects } = await apply([map], { patches: [{ patch: `apiVersion: v1\n${head}data: {a: new}` }] });
+    expect(objects[0].data).toEqual({ a: 'new' });
+  });
+
+  test('in a file of replacements is refused, except under compat', async () => {
+    const files = {
+      './': { resources: ['c.yaml'], replacements: [{ path: 'r.yaml' }] },
+      'c.yaml': map,
+      'r.yaml': 'sourceValue: one\nsourceValue: two\ntargets: [{select: {}, fieldPaths: [data.a]}]',
+    };
+    await expect(render(files)).rejects.toThrow('the key sourceValue is repeated');
+    expect((await render(files, { settings: { compat: true } })).objects[0].data).toEqual({ a: 'two' });
   });
 
   test('is refused in a resource, and where it shows that a --- is missing between two patches', async () => {

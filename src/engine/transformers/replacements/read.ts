@@ -4,6 +4,7 @@ import { splitFieldPath } from '../../../kubernetes/fields/split-path.js';
 import { SELECTOR_FIELDS, type Selector } from '../../../resource/select/selector.js';
 import { type Scalar, stringNode } from '../../../yaml/tree.js';
 import { Fields } from '../../kustomization/fields.js';
+import { readPastSlips } from '../../kustomization/read-past-slips.js';
 import type { Scope } from '../../scope/scope.js';
 import { substitute } from '../../scope/substitute.js';
 import { readSelector, toSelector } from '../selector.js';
@@ -95,7 +96,9 @@ export async function readReplacements(scope: Scope, parent: Fields<'replacement
     if (entry.get('source') || entry.list('targets').length > 0) {
       throw new KustardError('a replacement is either a path or written out, and not both', entry.node);
     }
-    const [written, second] = (await scope.open(entry.scalar('path'))).documents('configuration');
+    const { documents, slips } = readPastSlips(scope.build, await scope.open(entry.scalar('path')));
+    for (const slip of slips) scope.skipOrRefuse(slip);
+    const [written, second] = documents;
     if (!written) throw new KustardError('the file of replacements is empty', entry.node);
     if (second)
       scope.skipOrRefuse(
