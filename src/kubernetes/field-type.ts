@@ -2,9 +2,11 @@ import type { NodePath } from '../yaml/walk.js';
 import { type FieldType, fieldType } from './api/field-types.js';
 import { apiVersionOf, type Gvk } from './identity.js';
 
+const POD_LISTS: ReadonlySet<string | number> = new Set(['containers', 'initContainers', 'volumes']);
+
 /**
  * What a field takes: the one answer for replacements, vars, patches and `substitute`. In a custom resource it is
- * known for the parts that are Kubernetes' own: metadata, pod templates and label selectors.
+ * known for the parts that are Kubernetes' own: metadata, pod templates, containers, volumes and label selectors.
  */
 export function typeOfField(type: Gvk, path: NodePath): FieldType | undefined {
   const known = fieldType(apiVersionOf(type), type.kind, path);
@@ -13,6 +15,8 @@ export function typeOfField(type: Gvk, path: NodePath): FieldType | undefined {
   const template = path.findLastIndex(
     (key, at) => key === 'template' && (path[at + 1] === 'spec' || path[at + 1] === 'metadata'),
   );
-  const inPod = template < 0 ? undefined : fieldType('v1', 'Pod', path.slice(template + 1));
+  const list = path.findLastIndex((key, at) => POD_LISTS.has(key) && typeof path[at + 1] === 'number');
+  const pod = template >= 0 ? path.slice(template + 1) : list >= 0 ? ['spec', ...path.slice(list)] : undefined;
+  const inPod = pod && fieldType('v1', 'Pod', pod);
   return inPod ?? (path.at(-2) === 'matchLabels' ? 'text' : undefined);
 }

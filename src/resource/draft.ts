@@ -169,6 +169,7 @@ export class Draft {
   setPairsAnew(field: PairsField): void {
     const doc = withStringPairs(this.doc, field);
     const pairs = nodeAt(doc, 'metadata', field);
+    this.context.fieldTypes.noteReadAsText(pairs);
     this.doc = pairs ? setAt(doc, ['metadata', field], this.context.sharedLabels.unshare(pairs)) : doc;
   }
 

@@ -4,6 +4,7 @@ import { typeOfField } from '../kubernetes/field-type.js';
 import { isWrittenNull } from '../quirks/typing.js';
 import { canonicalText, resolvePlain } from '../yaml/scalars.js';
 import type { Scalar } from '../yaml/tree.js';
+import { type Node, scalarsIn } from '../yaml/tree.js';
 import type { NodePath } from '../yaml/walk.js';
 import type { Cause } from './history.js';
 import type { Resource } from './resource.js';
@@ -37,6 +38,11 @@ export class FieldTypes {
     const mismatch = this.#mismatches.get(value);
     if (mismatch) this.#mismatches.set(successor, mismatch);
     return successor;
+  }
+
+  /** A step has read these values as text and set them anew, so the types of their fields no longer count. */
+  noteReadAsText(node: Node | undefined): void {
+    if (this.hasMismatches) for (const value of scalarsIn(node)) this.#mismatches.delete(value);
   }
 
   mismatchOf(value: Scalar): KustardError | undefined {

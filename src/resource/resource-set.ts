@@ -29,7 +29,7 @@ const INDEXES = {
 
 export type IndexName = keyof typeof INDEXES;
 /** Members that may pass a test, and about how many they are. */
-export type Candidates = Iterable<Resource> & { readonly size: number };
+export type Shortlist = Iterable<Resource> & { readonly size: number };
 type Index = Map<string, Set<Resource>>;
 
 function enter(index: Index, name: IndexName, resource: Resource): void {
@@ -114,8 +114,8 @@ export class ResourceSet implements Iterable<Resource> {
   }
 
   /** The members that pass a test, in order. Only the shortest of the candidate lists is looked at. */
-  filter(candidateLists: readonly Candidates[], test: (resource: Resource) => boolean): Resource[] {
-    let shortest: Candidates = this;
+  filter(candidateLists: readonly Shortlist[], test: (resource: Resource) => boolean): Resource[] {
+    let shortest: Shortlist = this;
     for (const list of candidateLists) if (list.size < shortest.size) shortest = list;
     const found: Resource[] = [];
     for (const resource of shortest) if (test(resource) && this.#members.has(resource)) found.push(resource);

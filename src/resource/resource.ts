@@ -85,11 +85,15 @@ export class Resource {
     return this.#doc;
   }
 
+  /** Whether kustomize would have given it annotations of its own by now. */
+  get hasBuildState(): boolean {
+    const { earlierIds, beganGenerated, fromHelm, origin } = this.#state;
+    return earlierIds.length > 0 || beganGenerated || fromHelm || origin !== undefined;
+  }
+
   /** kustomize keeps an object's build state in the annotations, so steps have come to rely on that map being there. */
   get docWithAnnotations(): MapNode {
-    const { earlierIds, beganGenerated, fromHelm, origin } = this.#state;
-    const hasState = earlierIds.length > 0 || beganGenerated || fromHelm || origin !== undefined;
-    if (!hasState || nodeAt(this.#doc, 'metadata', 'annotations')?.kind === 'map') return this.#doc;
+    if (!this.hasBuildState || nodeAt(this.#doc, 'metadata', 'annotations')?.kind === 'map') return this.#doc;
     return setAt(this.#doc, ['metadata', 'annotations'], mapNode([], this.place));
   }
 

@@ -1,5 +1,8 @@
 /** Marks values as secret where they enter a build. From there the mark goes with every copy. */
+
 import type { Secrecy } from '../diagnostics/place.js';
+import { splitApiVersion } from '../kubernetes/identity.js';
+import { isBuiltinGroup } from '../kubernetes/merging/scopes.js';
 import { isNull, type MapNode, mapScalars, type Node, type Scalar, scalarsIn, textOf } from '../yaml/tree.js';
 
 /** All else in a Secret is secret: a misspelt field or a key that lost its indent holds a password all the same. */
@@ -14,6 +17,14 @@ export function isDataKey(key: string): boolean {
 
 export function isSecret(node: Node | undefined): boolean {
   return node?.kind === 'scalar' && node.secret !== undefined;
+}
+
+/** The keys of a map that a message may show. */
+export function openKeys({ keys, values }: MapNode): string[] {
+  return keys.filter((_, index) => {
+    const value = values[index];
+    return value?.kind !== 'scalar' || value.secret !== 'entry';
+  });
 }
 
 function marked(scalar: Scalar, secret: Secrecy = 'value'): Scalar {
@@ -56,9 +67,23 @@ export function withSecretsMarked(doc: MapNode, asSecret = isSecretKind(doc)): M
   );
 }
 
+/** A value on its way to a path in a Secret. */
+export function markedForPath(path: readonly string[], value: Node): Node {
+  const [top = ''] = path;
+  return top === 'metadata' || OPEN_FIELDS.has(top) ? value : allSecret(value, path.at(-1));
+}
+
+/** A custom resource may hold whole Secrets, as OpenShift's Template and Crossplane's Object do. */
+function withInnerSecretsMarked(node: Node): Node {
+  if (node.kind === 'scalar') return node;
+  const isWholeSecret = node.kind === 'map' && isSecretKind(node) && node.keys.some((key) => /data$/i.test(key));
+  return isWholeSecret ? node.map(secretField) : node.map(withInnerSecretsMarked);
+}
+
 /** A document as it was read, with its Secrets marked, and each alias of their values too. */
 export function withSecretsAndAliasesMarked(doc: MapNode): MapNode {
-  const direct = withSecretsMarked(doc);
+  const { group } = splitApiVersion(textOf(doc.get('apiVersion')));
+  const direct = withSecretsMarked(isBuiltinGroup(group) ? doc : (withInnerSecretsMarked(doc) as MapNode));
   if (direct === doc) return doc;
   const offsets = new Set(secretsIn(direct).flatMap(({ source, offset, text }) => (source && text ? offset : [])));
   return mapScalars(direct, (scalar) => (offsets.has(scalar.offset) ? marked(scalar) : scalar));

@@ -30,7 +30,8 @@ export const REPAIRS = {
   'exact-filters': {
     on: 'when named',
     fault: "A replacement's filter `[name=HOST]` is a pattern, so it also overwrites `CACHE_HOST`.",
-    effect: 'When a filter equals an item, the others are left alone. Otherwise it is still a pattern.',
+    effect:
+      'A filter takes only the items that equal it. Where none does, it is still a pattern, except that a plain word with `create` or below a `*` takes none.',
   },
   'foreign-selectors': {
     on: 'when named',

@@ -12,12 +12,15 @@ import { TOP } from './tree.js';
 
 /**
  * - `same`, `both refuse`: the two agree.
- * - `kept`: they differ, but only in fields where kustard warned that it keeps what kustomize loses.
+ * - `kept`: they differ, but only in fields where kustard warned that it keeps what kustomize loses, or in copies of those.
+ * - `stricter`: kustard refuses a path that goes on after a filter without a key, where kustomize overwrites the item.
  * - `lenient`: only kustard builds the tree.
  * - The others are faults.
  */
 const FAULTS = ['differs', 'refused', 'crashed', 'stale name', 'dangles'] as const;
-export type Verdict = 'same' | 'both refuse' | 'kept' | 'lenient' | (typeof FAULTS)[number];
+export type Verdict = 'same' | 'both refuse' | 'kept' | 'stricter' | 'lenient' | (typeof FAULTS)[number];
+
+const AFTER_KEYLESS_FILTER = /^cannot write \S*\[=[^\]]*\]\.\S+ in /;
 
 export interface Outcome {
   readonly verdict: Verdict;
@@ -38,7 +41,8 @@ export async function kustard(files: FileTree, path: string, compat: boolean) {
 
 export function judge(theirs: Answer, ours: Awaited<ReturnType<typeof kustard>>): Outcome {
   if (!theirs.objects) return { verdict: ours.error ? 'both refuse' : 'lenient', detail: theirs.error };
-  if (ours.error) return { verdict: 'refused', detail: ours.error };
+  if (ours.error)
+    return { verdict: AFTER_KEYLESS_FILTER.test(ours.error) ? 'stricter' : 'refused', detail: ours.error };
   const objects = readBack(ours.text);
   const [first] = differences(theirs.objects, objects);
   if (!first) return { verdict: 'same', detail: '' };
@@ -47,9 +51,12 @@ export function judge(theirs: Answer, ours: Awaited<ReturnType<typeof kustard>>)
   // Kept data changes its object's hash, and so every reference to it.
   const beyondHashes = differences(withoutHashes(theirs.objects), withoutHashes(objects));
   const inData = beyondHashes.some(({ path }) => /^(ConfigMap|Secret)$/.test(objects[path[0]]?.kind));
-  const unexcused = (inData ? beyondHashes : differences(theirs.objects, objects)).find((one) => !excuse(one));
+  const all = inData ? beyondHashes : differences(theirs.objects, objects);
+  const isCopyOfKept = ({ wanted, got }: Difference) =>
+    wanted && got && all.some((other) => other.wanted === wanted && other.got === got && excuse(other));
+  const unexcused = all.find((one) => !excuse(one) && !isCopyOfKept(one));
   if (unexcused) return { verdict: 'differs', detail: showDifference(unexcused) };
-  return { verdict: 'kept', detail: excuse(beyondHashes[0] ?? first).message };
+  return { verdict: 'kept', detail: all.map(excuse).find(Boolean)?.message ?? '' };
 }
 
 /** Whether a difference lies in a field, or is a map above it that only one side has. */

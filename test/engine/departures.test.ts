@@ -64,3 +64,17 @@ test('two releases may print the same hook, with a parse cache too', async () =>
   );
   expect(objects).toHaveLength(2);
 });
+
+test("warns that kustomize would copy its own annotations along with an object's", async () => {
+  const patch = '- {op: copy, from: /metadata/annotations, path: /spec}';
+  const thing = object('Thing', 't', { metadata: { annotations: { a: 'b' } } });
+  const { objects, warnings } = await apply([thing], { patches: [{ patch, target: {} }] });
+  expect([objects[0].spec, warnings]).toEqual([{ a: 'b' }, [expect.stringMatching(/^kept: .*keeps for itself/)]]);
+});
+
+test('gives all matches the old value of a source that is one of them, and warns', async () => {
+  const targets = [{ select: {}, fieldPaths: ['spec.*'], options: { delimiter: '/', index: 1 } }];
+  const replacements = [{ source: { fieldPath: 'spec.0' }, targets }];
+  const { objects, warnings } = await apply([object('Thing', 't', { spec: ['a', 'b'] })], { replacements });
+  expect([objects[0].spec, warnings]).toEqual([['a/a', 'b/a'], [expect.stringMatching(/^kept: .*own source/)]]);
+});

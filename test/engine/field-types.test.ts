@@ -157,3 +157,23 @@ test("a base's compat does not make timestamps of its parent's dates", async () 
     list: [{ on: '2020-01-03', copy: '2020-01-01' }],
   });
 });
+
+test('a variable stays text in the fields of a custom resource that take text in every kind', async () => {
+  const fields = ['podLabels:\n    a: @', 'args:\n  - @', 'env:\n  - value: @', 'data:\n    replicas: @', 'port: @'];
+  const text = `kind: Thing\nmetadata: {name: t}\nspec:\n  ${fields.join('\n  ').replaceAll('@', '$' + '{N}')}`;
+  const { objects } = await apply(text, withSettings({ substitute: true }), { variables: new Map([['N', '3']]) });
+  expect(objects[0].spec).toEqual({
+    podLabels: { a: '3' },
+    args: ['3'],
+    env: [{ value: '3' }],
+    data: { replicas: 3 },
+    port: 3,
+  });
+});
+
+test("a custom resource's containers have the types of a pod's, wherever they stand", async () => {
+  const thing = object('Thing', 't', { spec: { containers: [{ ports: [{ containerPort: 'unset' }] }] } });
+  const targets = [{ select: {}, fieldPaths: ['spec.containers.0.ports.0.containerPort'] }];
+  const { objects } = await apply([thing], { replacements: [{ sourceValue: '80', targets }] });
+  expect(objects[0].spec.containers[0].ports).toEqual([{ containerPort: 80 }]);
+});

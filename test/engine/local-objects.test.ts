@@ -110,3 +110,30 @@ describe('local objects', () => {
     expect(await refusal(render(files))).toMatch(/through kustomization.yaml:2.*through kustomization.yaml:3/);
   });
 });
+
+describe('a real object in an overlay', () => {
+  const placeholder = object('ConfigMap', 'values', {
+    metadata: { annotations: { 'config.kubernetes.io/local-config': 'true' } },
+    data: { tag: 'local', only: 'here' },
+  });
+  const overlaid = (base, container) =>
+    render({
+      './': { resources: ['base'], configMapGenerator: [{ name: 'values', literals: ['tag=real'] }] },
+      'base/': { resources: ['app.yaml'], ...base },
+      'base/app.yaml': [placeholder, deployment('web', container)],
+    });
+
+  it("gives a base's var its value, if it has the field", async () => {
+    const objref = { apiVersion: 'v1', kind: 'ConfigMap', name: 'values' };
+    const vars = ['tag', 'only'].map((name) => ({ name, objref, fieldref: { fieldPath: `data.${name}` } }));
+    const { of } = await overlaid({ vars }, { args: ['$(tag)', '$(only)'] });
+    expect(containerOf(of('Deployment')).args).toEqual(['real', 'here']);
+  });
+
+  it('gets a warning when a prefix keeps a reference with the local one', async () => {
+    const container = { envFrom: [{ configMapRef: { name: 'values' } }] };
+    expect((await overlaid({}, container)).warnings).toEqual([]);
+    const { warnings } = await overlaid({ namePrefix: 'b-' }, container);
+    expect(warnings).toEqual([expect.stringContaining('refers to the local ConfigMap b-values')]);
+  });
+});

@@ -68,3 +68,25 @@ test('a real object is the source, though the kustomization has a local copy of 
   });
   expect(of('Thing').spec.a).toBe('db-k695gkmbtk');
 });
+
+test("a custom resource's field keeps the plain name if its keys, or the kind beside it, name another kind", async () => {
+  const plain = ['targetRef.name', 'serviceAccountName', 'configMapRef.name', 'claimName', 'service.namespace'];
+  const tracked = ['secretName', 'secretKeyRef.name', 'from.name', 'data.serviceName'];
+  const holder = object('Thing', 't', { spec: { targetRef: { kind: 'Deployment' }, from: { kind: 'Secret' } } });
+  const replacements = [...plain, ...tracked].map((path) =>
+    replace({ kind: 'Secret' }, { kind: 'Thing' }, `spec.${path}`, { create: true }),
+  );
+  const { spec } = (await apply([holder], { ...generating(), replacements })).of('Thing');
+  const at = (path) => path.split('.').reduce((value, key) => value[key], spec);
+  expect(plain.map(at)).toEqual(plain.map(() => 'db'));
+  expect(tracked.map(at)).toEqual(tracked.map(() => 'db-k695gkmbtk'));
+});
+
+test("a Secret that a controller makes keeps a ConfigMap's plain name, as the pod that reads it does", async () => {
+  const into = (kind, path) => replace({ kind: 'ConfigMap' }, { kind }, path, { create: true });
+  const { of } = await apply([object('ExternalSecret', 'e', {}, 'external-secrets.io/v1')], {
+    configMapGenerator: [{ name: 'app' }],
+    replacements: [into('ExternalSecret', 'spec.target.name')],
+  });
+  expect(of('ExternalSecret').spec.target.name).toBe('app');
+});

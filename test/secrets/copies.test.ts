@@ -124,7 +124,7 @@ async function everythingShown(choices) {
       );
     });
     const time = new TimeLimit(operator.timeout);
-    const changes = [before.objects, []].map((old) => describeChanges(differences(old, after.objects, time), time));
+    const changes = [before.objects, []].map((old) => describeChanges(differences(old, after.objects, time), { time }));
     const warnings = after.warnings.map(({ message, hint }) => [message, hint]);
     const shown = JSON.stringify([explained, changes, warnings]) + Buffer.from(previewBody(after, operator));
     return { shown, printed: after.objects.map(({ doc }) => writeJson(doc)).join() };

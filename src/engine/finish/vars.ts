@@ -17,6 +17,7 @@ import { sameValue } from '../../yaml/equal.js';
 import { isNull, type ListNode, type Node, type Scalar, scalarNode, stringNode } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
 import type { Scope } from '../scope/scope.js';
+import { NamedObjects } from './references/named-objects.js';
 
 interface Var {
   readonly name: string;
@@ -66,20 +67,24 @@ export function declareVars(scope: Scope, set: ResourceSet, vars: Vars): void {
 }
 
 /** A var's value. A map or a list has none that could be written. */
-function readVar(one: Var, set: ResourceSet): Scalar | undefined {
+function readVar(one: Var, set: ResourceSet, named: NamedObjects): Scalar | undefined {
   const { name, wanted, fieldPath, place } = one;
   const objects = one.objects.filter((object) => set.has(object));
   if (objects.length === 0) {
     const hint = 'The objref needs its apiVersion too.';
     throw new KustardError(`the var ${name} names ${wanted}, which is not in the build`, place, hint);
   }
-  const [value, ...others] = objects.map((object) => readField(one, object));
+  const path = splitFieldPath(fieldPath.replace(/\[(\d+)\](?=\.|$)/g, '.$1'));
+  const [value, ...others] = objects.map((object) => {
+    // An overlay may have brought the real object since the var was declared.
+    const real = named.realFor(object);
+    return readField(one, path, lookup(real.doc, path) ? real : object);
+  });
   if (others.every((other) => sameValue(other, value))) return value;
   throw new KustardError(`the var ${name} has local copies that disagree on ${fieldPath}: ${showAll(objects)}`, place);
 }
 
-function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | undefined {
-  const path = splitFieldPath(fieldPath.replace(/\[(\d+)\](?=\.|$)/g, '.$1'));
+function readField({ name, fieldPath, place }: Var, path: readonly string[], object: Resource): Scalar | undefined {
   const node = lookup(object.doc, path);
   if (!node)
     throw new KustardError(`the var ${name} names ${fieldPath}, which ${showIdentity(object.id)} lacks`, place);
@@ -93,7 +98,8 @@ function readField({ name, fieldPath, place }: Var, object: Resource): Scalar | 
 /** Fills `$(NAME)` in the fields that allow it. There, `$$` becomes `$`, and an unknown name stays. */
 export function resolveVars(build: BuildContext, set: ResourceSet, vars: Vars, config: FieldConfig): void {
   if (vars.size === 0) return;
-  const values = new Map(Array.from(vars.values(), (one) => [one.name, readVar(one, set)]));
+  const named = new NamedObjects(set, build.catalog);
+  const values = new Map(Array.from(vars.values(), (one) => [one.name, readVar(one, set, named)]));
   const unused = new Set(vars.keys());
   const use = (name: string): Scalar | undefined => {
     const value = values.get(name);

@@ -108,6 +108,7 @@ function withDataOf(scope: Scope, { doc: old, id }: Resource, fresh: MapNode, pl
         field: 'data',
       });
     }
+    scope.build.fieldTypes.noteReadAsText(node);
     return rewrittenAsText(isWrittenNull(node) ? stringNode('', node) : node);
   };
   let doc = fresh;

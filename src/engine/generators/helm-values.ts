@@ -21,7 +21,7 @@ const MERGE_MODES = ['override', 'merge', 'replace'];
 
 export interface FoundChart extends TreeFolder {
   /** Its path from the kustomization. kustomize would have put a pulled chart there. */
-  readonly home: string;
+  readonly localPath: string;
   readonly pulled: boolean;
 }
 
@@ -35,9 +35,9 @@ export async function valuesFiles(scope: Scope, fields: ChartFields, chart: Foun
 }
 
 function openValues(scope: Scope, chart: FoundChart, path: string, entry: Scalar): Promise<OpenFile> {
-  const inPulledChart = chart.pulled && isWithin(posix.normalize(path), chart.home);
+  const inPulledChart = chart.pulled && isWithin(posix.normalize(path), chart.localPath);
   if (!inPulledChart) return scope.open(entry, path);
-  const inside = posix.normalize(path).slice(chart.home.length + 1);
+  const inside = posix.normalize(path).slice(chart.localPath.length + 1);
   return scope.open(entry, inside, new Folder(chart.files, chart.path, true));
 }
 
@@ -57,7 +57,9 @@ async function mainValues(scope: Scope, fields: ChartFields, chart: FoundChart):
 
   const named = fields.scalar('valuesFile');
   const hasFile = named.text || chart.files.find(posix.join(chart.path, 'values.yaml')).kind !== 'missing';
-  const file = hasFile ? await openValues(scope, chart, named.text || `${chart.home}/values.yaml`, named) : undefined;
+  const file = hasFile
+    ? await openValues(scope, chart, named.text || `${chart.localPath}/values.yaml`, named)
+    : undefined;
   if (inline.keys.length === 0) return file ?? asFile([]);
   const written = file ? readValues(scope, file) : mapNode();
   const merged = mode === 'override' ? mergeValues(scope, written, inline) : mergeValues(scope, inline, written);

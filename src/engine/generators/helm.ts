@@ -85,20 +85,20 @@ function helmOf({ build }: Scope, place: Place): Helm {
 async function findChart(scope: Scope, helm: Helm, entry: ChartEntry): Promise<FoundChart> {
   const { fields } = entry;
   const [name, version, repo] = [fields.text('name'), fields.text('version'), fields.text('repo')];
-  const home = posix.join(entry.chartHome.text || 'charts', version && repo ? `${name}-${version}` : '', name);
-  const found = scope.folder.find(home);
-  if (found.kind === 'folder') return { files: scope.folder.files, path: found.path, home, pulled: false };
+  const localPath = posix.join(entry.chartHome.text || 'charts', version && repo ? `${name}-${version}` : '', name);
+  const found = scope.folder.find(localPath);
+  if (found.kind === 'folder') return { files: scope.folder.files, path: found.path, localPath, pulled: false };
   if (name.includes('://')) {
     const hint = 'Put the address in repo, and only the last part of it in name.';
     throw new KustardError("a chart's name cannot be a URL", fields.place('name'), hint);
   }
   if (!repo) {
     // This throws the usual error, with a suggestion, unless a file stands there.
-    scope.folder.resolve(home, fields.place('name'));
-    throw new KustardError(`the chart ${home} is a file, not a folder`, fields.place('name'));
+    scope.folder.resolve(localPath, fields.place('name'));
+    throw new KustardError(`the chart ${localPath} is a file, not a folder`, fields.place('name'));
   }
   const chart = { repo, name, version, devel: fields.flag('devel'), logins: registryLogins(scope, entry) };
-  return { ...(await helm.pull(chart, fields.node)), home, pulled: true };
+  return { ...(await helm.pull(chart, fields.node)), localPath, pulled: true };
 }
 
 /** All that is taken from `configHome`. The rest of it could make helm run programs or write into the tree. */

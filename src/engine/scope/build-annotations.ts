@@ -9,6 +9,7 @@ import { pairValue } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
 import type { MapNode } from '../../yaml/tree.js';
 import { nodeAt } from '../../yaml/tree.js';
+import type { BuildContext } from '../load/context.js';
 import type { Scope } from './scope.js';
 
 const INTERNAL = 'internal.config.kubernetes.io/';
@@ -71,4 +72,10 @@ export function loseBuildAnnotations(scope: Scope, resource: Resource, place: Pl
   }
   loseOrigin(resource);
   resource.note({ earlierIds: [], prefixes: [], suffixes: [], wantsHash: false, fromHelm: false });
+}
+
+/** For a step that copies all of an object's annotations into a field. */
+export function warnOfCopiedState(build: BuildContext, place: Place, field: string | undefined): void {
+  const message = 'kustomize would also copy the annotations that it keeps for itself during a build';
+  build.warn({ code: 'kept', message, place, field });
 }

@@ -1,6 +1,7 @@
 import { KustardError } from '../../diagnostics/error.js';
 import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { takesTextAnywhere } from '../../kubernetes/conventions.js';
 import { typeOfField } from '../../kubernetes/field-type.js';
 import type { Gvk } from '../../kubernetes/identity.js';
 import { pairValue } from '../../resource/metadata.js';
@@ -104,6 +105,8 @@ export function substitute<T extends Node>(build: BuildContext, node: T, type?: 
       return filled;
     const looks = resolvePlain(filled.text);
     if (looks === 'string' || looks === 'timestamp') return filled;
-    return type && typeOfField(type, [...at, ...path]) === 'text' ? filled : filled.with({ type: looks });
+    const whole = [...at, ...path];
+    const takes = type && (typeOfField(type, whole) ?? (takesTextAnywhere(whole) ? 'text' : undefined));
+    return takes === 'text' ? filled : filled.with({ type: looks });
   });
 }

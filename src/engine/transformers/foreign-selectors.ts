@@ -3,7 +3,7 @@
 import { addTo } from '../../collections/groups.js';
 import type { Place } from '../../diagnostics/place.js';
 import type { FieldSpec } from '../../kubernetes/fields/field-spec.js';
-import { showIdentity } from '../../kubernetes/identity.js';
+import { fitsGvk, showIdentity } from '../../kubernetes/identity.js';
 import { pairValue } from '../../resource/metadata.js';
 import type { Resource } from '../../resource/resource.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
@@ -18,9 +18,12 @@ const POD_TEMPLATES = [
 /** These selectors are about a pod's neighbours, which are often another app's. */
 const OF_PEERS = /^spec\/(ingress|egress)\/|\/affinity\//;
 
-function podLabelsOf({ id, doc }: Resource): Node | undefined {
+/** The labels of an object's pods, if the specs reach them. */
+function podLabelsOf({ id, doc }: Resource, specs: readonly FieldSpec[]): Node | undefined {
+  const isReached = (spec: FieldSpec): boolean => spec.path.endsWith('template/metadata/labels') && fitsGvk(id, spec);
   const pod = id.kind === 'Pod' ? doc : POD_TEMPLATES.map((path) => nodeAt(doc, ...path)).find(Boolean);
-  return pod && (nodeAt(pod, 'metadata', 'labels') ?? pod);
+  if (!pod || !(id.kind === 'Pod' || specs.some(isReached))) return undefined;
+  return nodeAt(pod, 'metadata', 'labels') ?? pod;
 }
 
 /** The selectors of a NetworkPolicy's peers in other namespaces. */
@@ -42,9 +45,10 @@ export class OwnPods {
     private readonly scope: Scope,
     private readonly set: ResourceSet,
     private readonly labels: MapNode,
+    specs: readonly FieldSpec[],
     private readonly place: Place,
   ) {
-    this.#pods = Array.from(set, podLabelsOf).filter((labels) => labels !== undefined);
+    this.#pods = Array.from(set, (one) => podLabelsOf(one, specs)).filter((labels) => labels !== undefined);
   }
 
   /** Whether the labels go into the field that a spec names. Without the repair they always do. */

@@ -38,7 +38,7 @@ export function addPairs(
     const isForAll = specs.some(({ kind, create }) => create && !kind);
     scope.build.expect(added, isForAll ? set.size : 1, place);
     const hasSelectors = specs.some(({ path }) => /selector/i.test(path));
-    const pods = field === 'labels' && hasSelectors ? new OwnPods(scope, set, added, place) : undefined;
+    const pods = field === 'labels' && hasSelectors ? new OwnPods(scope, set, added, specs, place) : undefined;
     for (const resource of set) {
       scope.write(set, resource, cause, (draft) => {
         if (field === 'annotations') draft.doc = resource.docWithAnnotations;

@@ -1,4 +1,5 @@
 import type { Scalar } from '../../yaml/tree.js';
+import { itemsOf, type Node, nodeAt } from '../../yaml/tree.js';
 import type { NodePath } from '../../yaml/walk.js';
 import type { GroupKind } from '../fields/reference-row.js';
 
@@ -24,4 +25,10 @@ export interface Reference {
 
 export function wholeValue(scalar: Scalar, path: NodePath): Mention {
   return { text: scalar.text, path, scalar, start: 0 };
+}
+
+export function valueAt(root: Node, path: NodePath): Node | undefined {
+  let node: Node | undefined = root;
+  for (const step of path) node = typeof step === 'number' ? itemsOf(node)[step] : nodeAt(node, step);
+  return node;
 }

@@ -2,6 +2,7 @@ import { KustardError } from '../../diagnostics/error.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { sameValue } from '../../yaml/equal.js';
 import { isNull, type ListNode, type MapNode, type Node, type Scalar, scalarNode, textOf } from '../../yaml/tree.js';
+import { openKeys } from '../secrecy.js';
 import { closed, type Editable, type OpenList, OpenMap, opened } from './open-tree.js';
 
 const VERBS = ['add', 'remove', 'replace', 'move', 'copy', 'test'] as const;
@@ -42,8 +43,8 @@ function nullAt(place: Node): Scalar {
 export interface PatchTarget {
   /** The object as messages name it. */
   readonly name: string;
-  /** Gets each value before it is put in, with the depth at which it will stand. */
-  readonly admit: (value: Node, depth: number) => Node;
+  /** Gets each value before it is put in, with the steps of the path at which it will stand. */
+  readonly admit: (value: Node, steps: readonly string[]) => Node;
 }
 
 /** Applies RFC 6902 with kustomize's liberties: `replace` may add a key, and an index may count from the end. */
@@ -91,7 +92,7 @@ class Application {
 
   #put(given: Node, replaces: boolean): void {
     const { path } = this.operation;
-    const value = this.target.admit(given, path.split('/').length - 1);
+    const value = this.target.admit(given, path.split('/').slice(1));
     const [parent, key] = this.#parentOf(path);
     if (parent.kind === 'open map') parent.entries.set(key, value);
     else if (replaces) parent.items[this.#index(path, key, parent.items.length)] = value;
@@ -103,7 +104,7 @@ class Application {
     const [parent, key] = this.#parentOf(pointer);
     if (parent.kind === 'open list') parent.items.splice(this.#index(pointer, key, parent.items.length), 1);
     else if (!parent.entries.delete(key))
-      this.#refuse(pointer, 'it is not there', didYouMean(key, parent.entries.keys()));
+      this.#refuse(pointer, 'it is not there', didYouMean(key, openKeys(closed(parent) as MapNode)));
   }
 
   /** The map or the list that holds what a pointer names, and the key in it. */
@@ -142,7 +143,10 @@ class Application {
   }
 }
 
-function hintForKey(key: string, next: string | undefined, { entries }: OpenMap): string {
-  if (entries.has(`${key}/${next}`)) return 'A slash inside a key is written ~1.';
-  return didYouMean(key, entries.keys()) ?? 'Add the parent first, or use a strategic merge patch, which makes it.';
+function hintForKey(key: string, next: string | undefined, map: OpenMap): string {
+  if (map.entries.has(`${key}/${next}`)) return 'A slash inside a key is written ~1.';
+  return (
+    didYouMean(key, openKeys(closed(map) as MapNode)) ??
+    'Add the parent first, or use a strategic merge patch, which makes it.'
+  );
 }

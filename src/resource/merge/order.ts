@@ -28,16 +28,26 @@ function referredToBy(variable: Node): string[] {
   return Array.from(matches, ([, name = '']) => name).filter((name) => name && name !== nameOf(variable));
 }
 
-/** Moves each variable that the patch names behind those that it refers to. */
-export function afterTheirReferences(variables: readonly Node[], { changes }: KeyedList): Node[] {
+/** Gives the variables that one needs before it: all that it refers to if it is patched, and else those that it had. */
+function neededBefore({ items, changes }: KeyedList): (variable: Node) => string[] {
   const patched = new Set(changes.map(nameOf));
+  const positions = new Map(items.map((item, index) => [nameOf(item), index]));
+  return (variable) => {
+    const own = positions.get(nameOf(variable)) ?? 0;
+    return referredToBy(variable).filter((name) => patched.has(nameOf(variable)) || (positions.get(name) ?? own) < own);
+  };
+}
+
+/** Moves each variable behind those that it needs. */
+export function afterTheirReferences(variables: readonly Node[], list: KeyedList): Node[] {
+  const needs = neededBefore(list);
   const unplaced = new Set(variables.map(nameOf));
   const waiting = new Map<string, Node[]>();
   const order: Node[] = [];
   for (const variable of variables) {
     const queue = [variable];
     for (const next of queue) {
-      const missing = patched.has(nameOf(next)) ? referredToBy(next).find((name) => unplaced.has(name)) : undefined;
+      const missing = needs(next).find((name) => unplaced.has(name));
       if (missing) addTo(waiting, missing, next);
       else {
         order.push(next);
@@ -65,10 +75,12 @@ export function warnOfOrder(merged: readonly Node[], { items, changes, field, co
     if (moved) warn('the patch moves this init container to the front, so that it runs earlier', moved);
   } else if (field === 'env') {
     const [positions, patched] = [new Map(names.map((name, index) => [name, index])), new Set(changes.map(nameOf))];
-    const isUnpatchedAndLater = (name: string, index: number): boolean =>
-      !patched.has(name) && (positions.get(name) ?? -1) > index;
+    // The order of two variables that the patch adds is its author's own.
+    const old = new Set(items.map(nameOf));
+    const isOldAndLater = (name: string, index: number): boolean =>
+      old.has(name) && (positions.get(name) ?? -1) > index;
     const early = merged.find(
-      (one, index) => patched.has(nameOf(one)) && referredToBy(one).some((name) => isUnpatchedAndLater(name, index)),
+      (one, index) => patched.has(nameOf(one)) && referredToBy(one).some((name) => isOldAndLater(name, index)),
     );
     if (early)
       warn(

@@ -1,5 +1,7 @@
+import { didYouMean } from '../../diagnostics/suggest.js';
 import { listFilter, listIndex } from '../../kubernetes/fields/split-path.js';
 import type { Node } from '../../yaml/tree.js';
+import { openKeys } from '../secrecy.js';
 
 /** Where one part of a path leads in a list. A filter here means exactly that value. */
 export function itemIndex(items: readonly Node[], part: string): number {
@@ -38,4 +40,10 @@ export function replaceAt(node: Node, path: readonly string[], value: Node): Nod
   const child = replaceAt(childAt(node, part) as Node, rest, value);
   if (node.kind === 'map') return node.set(part, child);
   return node.kind === 'list' ? node.withItems(node.items.with(itemIndex(node.items, part), child)) : node;
+}
+
+/** What to suggest when the last key of a path is missing. */
+export function hintForPath(root: Node, path: readonly string[]): string | undefined {
+  const parent = lookup(root, path.slice(0, -1));
+  return parent?.kind === 'map' ? didYouMean(path.at(-1) ?? '', openKeys(parent)) : undefined;
 }

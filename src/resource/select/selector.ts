@@ -5,7 +5,7 @@ import type { MapNode } from '../../yaml/tree.js';
 import { pairValue } from '../metadata.js';
 import { isLiteral, type TextTest, wholePattern } from '../paths/pattern.js';
 import type { Resource } from '../resource.js';
-import type { Candidates, IndexName, ResourceSet } from '../resource-set.js';
+import type { IndexName, ResourceSet, Shortlist } from '../resource-set.js';
 import { meets, parseRequirements, type Requirement } from './requirements.js';
 
 export const SELECTOR_FIELDS = [
@@ -80,10 +80,10 @@ export class Selector {
   }
 
   /** Lists that each hold every match, so that a selector that names something never scans the set. */
-  candidates(set: ResourceSet): Candidates[] {
-    const anyOf = (index: IndexName, keys: readonly string[]): Candidates => {
+  candidates(set: ResourceSet): Shortlist[] {
+    const anyOf = (index: IndexName, keys: readonly string[]): Shortlist => {
       const lists = keys.map((key) => set.candidates(index, key));
-      if (lists.length === 1) return lists[0] as Candidates;
+      if (lists.length === 1) return lists[0] as Shortlist;
       const size = lists.reduce((sum, list) => sum + list.size, 0);
       return { size, [Symbol.iterator]: () => new Set(lists.flatMap((list) => [...list])).values() };
     };

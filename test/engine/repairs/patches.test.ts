@@ -181,3 +181,16 @@ describe('a repeated key', () => {
     await expect(apply([map], { patches: [{ patch: head + head }] })).rejects.toThrow('apiVersion is repeated');
   });
 });
+
+test('list-order keeps a variable that the patch does not name behind one that moves', async () => {
+  const env = [{ name: 'HOST' }, { name: 'URL', value: '$(HOST)' }, { name: 'ZONE' }];
+  const patch = patching(deployment('web', { env: [{ name: 'HOST', value: '$(ZONE)' }] }));
+  const { on } = await bothWays('list-order', [deployment('web', { env })], patch);
+  expect(containerOf(on.objects[0]).env.map(({ name }) => name)).toEqual(['ZONE', 'HOST', 'URL']);
+});
+
+test("list-order is named when a patch lists two of the object's variables in a harmful order", async () => {
+  const env = [{ name: 'HOST' }, { name: 'URL', value: '$(HOST)' }];
+  const patch = patching(deployment('web', { env: env.toReversed() }));
+  expect(repairsNamed((await bothWays('list-order', [deployment('web', { env })], patch)).off)).toEqual(['list-order']);
+});

@@ -48,6 +48,26 @@ test('exact-filters leaves longer names alone, unless no name is equal', async (
   expect([written(pattern.on), pattern.off.warnings]).toEqual([['new', 'new'], []]);
 });
 
+test.each([
+  ['with create', `${ENV}.[name=HOST].value`, { create: true }, ['CACHE_HOST=old', 'HOST=new', 'HOST=old']],
+  ['below a *', 'spec.template.spec.containers.*.env.[name=HOST].value', {}, ['CACHE_HOST=old', 'HOST=new']],
+])('exact-filters leaves a longer name alone in a list that lacks the item, %s', async (_, path, options, wanted) => {
+  const containers = ['CACHE_HOST', 'HOST'].map((name) => ({ name, env: [{ name, value: 'old' }] }));
+  const { off, on } = await bothWays('exact-filters', [values, deployment('web', {}, { containers })], {
+    replacements: [replace(HOST, { kind: 'Deployment' }, path, options)],
+  });
+  const variables = on.of('Deployment').spec.template.spec.containers.flatMap(({ env }) => env);
+  expect(variables.map(({ name, value }) => `${name}=${value}`)).toEqual(wanted);
+  expect(repairsNamed(off)).toEqual(['exact-filters']);
+});
+
+test('foreign-selectors keeps a Service pointing at pods that the labels do not reach', async () => {
+  const pods = object('Thing', 't', { spec: { template: { metadata: { labels: { app: 'a' } } } } });
+  const service = object('Service', 's', { spec: { selector: { app: 'a' } } });
+  const { on } = await bothWays('foreign-selectors', [pods, service], { commonLabels: { team: 'x' } });
+  expect(on.of('Service').spec.selector).toEqual({ app: 'a' });
+});
+
 test('reject-both rejects only what has the kind and the label', async () => {
   const thing = (name, labels) => object('Thing', name, { metadata: { labels }, spec: 'old' });
   const target = { select: { kind: 'Thing' }, reject: [{ kind: 'Thing', labelSelector: 'a=b' }], fieldPaths: ['spec'] };

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { DEFAULT_CONFIG } from '../../../src/kubernetes/fields/defaults.js';
 import { gvk } from '../../../src/kubernetes/fields/table.js';
 import { refersToAnotherKind } from '../../../src/kubernetes/references/named-kinds.js';
 import { readDocuments } from '../../../src/yaml/read.js';
@@ -27,6 +28,6 @@ it.each([
   ['spec.valuesFrom.0.name', ['Secret'], release],
 ])('%s may name these of the generated kinds: %j', (path, kinds, value) => {
   const [doc] = readDocuments({ name: 'test', text: inline(value) });
-  const mayName = (kind) => !refersToAnotherKind(doc, path.split('.'), gvk(`:v1:${kind}`));
+  const mayName = (kind) => !refersToAnotherKind(doc, path.split('.'), gvk(`:v1:${kind}`), DEFAULT_CONFIG);
   expect(['ConfigMap', 'Secret'].filter(mayName)).toEqual(kinds);
 });

@@ -76,8 +76,20 @@ function follow(referrer: Referrer, node: Node, { field, targets }: NameField, s
     };
     const found = earlierNames.find(question, resource);
     if (isAmbiguous(found, current.kind === 'map')) throw ambiguity(resource, written, found);
-    return found[0] ? pointAt(referrer, current, inOwnBranch(referrer, written, objects.realFor(found[0]))) : current;
+    if (!found[0]) return current;
+    const chosen = inOwnBranch(referrer, written, objects.realFor(found[0]));
+    if (chosen.isLocal && !resource.isLocal) warnOfLocalTarget(referrer, written, chosen);
+    return pointAt(referrer, current, chosen);
   }, node);
+}
+
+/** A local object with a prefix of its own may stand for one outside the build, so the reference stays with it. */
+function warnOfLocalTarget({ build, objects, resource }: Referrer, name: Scalar, local: Resource): void {
+  const real = objects.realNamesake(local, name.text);
+  if (!real) return;
+  const message = `${showIdentity(resource.id)} refers to the local ${showIdentity(local.id)}, which is not printed, and not to ${showIdentity(real.id)}`;
+  const hint = 'A real object stands in for a local one only if both get the same prefixes and suffixes.';
+  build.warn({ code: 'fault', message, place: name, hint });
 }
 
 /** kustomize looks only among objects that a step has touched, and so can pass over the right one. */

@@ -4,11 +4,12 @@ import { showIdentity } from '../../../kubernetes/identity.js';
 import { isBuiltinGroup } from '../../../kubernetes/merging/scopes.js';
 import { knownReferences } from '../../../kubernetes/references/find.js';
 import type { Mention, Needs, Reference } from '../../../kubernetes/references/reference.js';
+import { valueAt } from '../../../kubernetes/references/reference.js';
 import type { Resource } from '../../../resource/resource.js';
 import { isSecret } from '../../../resource/secrecy.js';
 import { joinTexts, sliceText } from '../../../resource/text.js';
 import { isRepaired } from '../../../settings/repairs.js';
-import { itemsOf, type MapNode, type Node, nodeAt, type Scalar } from '../../../yaml/tree.js';
+import type { MapNode, Node, Scalar } from '../../../yaml/tree.js';
 import type { NodePath } from '../../../yaml/walk.js';
 import { ambiguity, identityPart, isAmbiguous, type Referrer } from './referrer.js';
 
@@ -94,12 +95,6 @@ function pointAt({ draft }: Referrer, { name, namespace }: Reference, object: Re
         : joinTexts([sliceText(current, 0, start), value, sliceText(current, start + text.length)], value);
     draft.doc = changeAt(draft.doc, path, (old) => draft.text(old, rewrite) as Node) as MapNode;
   }
-}
-
-function valueAt(root: Node, path: NodePath): Node | undefined {
-  let node: Node | undefined = root;
-  for (const step of path) node = typeof step === 'number' ? itemsOf(node)[step] : nodeAt(node, step);
-  return node;
 }
 
 /** The path must exist. */

@@ -1,7 +1,7 @@
 import { addTo, groupBy, remembered } from '../../../collections/groups.js';
 import { projectOf } from '../../../kubernetes/custom/projects.js';
 import type { GroupKind } from '../../../kubernetes/fields/reference-row.js';
-import { CLUSTER, identityKey } from '../../../kubernetes/identity.js';
+import { CLUSTER, type Identity, identityKey } from '../../../kubernetes/identity.js';
 import type { Catalog } from '../../../kubernetes/merging/catalog.js';
 import type { Reference } from '../../../kubernetes/references/reference.js';
 import type { Resource } from '../../../resource/resource.js';
@@ -63,9 +63,7 @@ export class NamedObjects {
   overlooked(name: string, chosen: Resource, referrer: Resource): Resource | undefined {
     this.#untouchedNames ??= new Set([...this.set].filter(isUntouched).map(({ id }) => id.name));
     if (!this.#untouchedNames.has(name)) return undefined;
-    const { kind, group, effectiveNamespace } = chosen.id;
-    const namesakes = this.#named(name).find(({ type }) => type.kind === kind && type.group === group);
-    const [best, second] = namesakes?.within(effectiveNamespace, 'now')?.closestTo(referrer) ?? [];
+    const [best, second] = this.#beside(chosen.id, name)?.closestTo(referrer) ?? [];
     return best && !second && isUntouched(best) && !best.isLocal ? best : undefined;
   }
 
@@ -77,10 +75,20 @@ export class NamedObjects {
     return this.#withoutHash.get(keyOf(object)) ?? object;
   }
 
+  /** A printed object of the same kind and namespace that references know by this name too. */
+  realNamesake({ id }: Resource, name: string): Resource | undefined {
+    return this.#beside(id, name)?.members.find((member) => !member.isLocal);
+  }
+
   /** Whether the output has an object like this one, but with another name and perhaps namespace. */
   isPrinted({ id }: Resource, name: string, effectiveNamespace = id.effectiveNamespace): boolean {
     this.#printed ??= new Map(this.#real().map((real) => [real.idKey, real]));
     return this.#printed.has(identityKey({ ...id, name, effectiveNamespace }));
+  }
+
+  #beside({ kind, group, effectiveNamespace }: Identity, name: string): Candidates | undefined {
+    const namesakes = this.#named(name).find(({ type }) => type.kind === kind && type.group === group);
+    return namesakes?.within(effectiveNamespace, 'now');
   }
 
   #real(): Resource[] {

@@ -5,11 +5,12 @@ import { asYaml11 } from '../../../quirks/retype.js';
 import { applyOperations, type Operation, readOperations } from '../../../resource/merge/json-patch.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
+import { isSecretKind, markedForPath } from '../../../resource/secrecy.js';
 import { canonicalText, isNumber } from '../../../yaml/scalars.js';
 import type { ListNode } from '../../../yaml/tree.js';
 import { listNode, type MapNode, type Node, nodeAt, scalarsIn, textOf } from '../../../yaml/tree.js';
 import type { BuildContext } from '../../load/context.js';
-import { loseOrigin } from '../../scope/build-annotations.js';
+import { loseOrigin, warnOfCopiedState } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
 import { optsOut, substitute } from '../../scope/substitute.js';
 
@@ -41,6 +42,17 @@ function warnOfLargeNumbers(build: BuildContext, doc: MapNode): void {
   }
 }
 
+function warnOfCopiedAnnotations(build: BuildContext, operations: readonly Operation[]): void {
+  for (const { from, path, node } of operations) {
+    if (from === '/metadata' || from === '/metadata/annotations')
+      warnOfCopiedState(
+        build,
+        node,
+        path.split('/').findLast((step) => !/^(-|\d+)$/.test(step)),
+      );
+  }
+}
+
 export function applyJsonPatch(
   scope: Scope,
   set: ResourceSet,
@@ -58,10 +70,13 @@ export function applyJsonPatch(
         ? readOperations(list.map((item) => fillOperation(build, item, target.id)))
         : literal;
     if (remembers) target.remember();
+    if (target.hasBuildState) warnOfCopiedAnnotations(build, operations);
+    const isSecret = isSecretKind(target.doc);
     scope.write(set, target, { step: 'patch', place }, (draft) => {
       draft.doc = applyOperations(target.docWithAnnotations, operations, {
         name: showIdentity(target.id),
-        admit: (value, depth) => draft.admit(value, depth),
+        // A later operation may copy the value, so it is secret from now on.
+        admit: (value, steps) => draft.admit(isSecret ? markedForPath(steps, value) : value, steps.length),
       });
       warnOfLargeNumbers(build, draft.doc);
       draft.passThroughJson();

@@ -132,8 +132,8 @@ export class EmbeddedText {
     const { scope } = this;
     const { rest, path, options, refuse } = write;
     const value = mapScalars(write.value, (scalar) => this.#withStandIns(scalar, path));
-    const isRepaired = scope.repairs('embedded-text');
-    const pick = patternFilter(scope, path, keyBefore(path, rest), ({ text }) => this.#standIns.reveal(text).text);
+    const hasRepair = scope.repairs('embedded-text');
+    const pick = patternFilter(scope, write, keyBefore(path, rest), ({ text }) => this.#standIns.reveal(text).text);
     let mismatch: Scalar | undefined;
     let isNested = false;
     const { root, matches } = editMatches(this.#root ?? this.#document, {
@@ -150,7 +150,7 @@ export class EmbeddedText {
         isNested = true;
         // Without the repair this only refuses a path that the inner text lacks.
         const written = writeEmbedded(scope, inner, { ...write, rest: below, value });
-        if (isRepaired) return written;
+        if (hasRepair) return written;
         this.#skip(
           write,
           'a path cannot write into text that is embedded in embedded text, and changes nothing',
@@ -169,7 +169,7 @@ export class EmbeddedText {
             : stringNode(value.kind === 'scalar' ? value.text : '', value);
         const current = old as Scalar | undefined;
         const given =
-          options.delimiter && isRepaired ? replacePart(current, options.delimiter, options.index, source) : source;
+          options.delimiter && hasRepair ? replacePart(current, options.delimiter, options.index, source) : source;
         const { copy, fits } = copiedOver(current, given, true);
         if (!fits) mismatch = current;
         this.#written.add(copy);

@@ -1,10 +1,9 @@
 import { KustardError } from '../../../diagnostics/error.js';
-import { didYouMean } from '../../../diagnostics/suggest.js';
 import { fitsGvk, showIdentity } from '../../../kubernetes/identity.js';
 import { isWrittenNull } from '../../../quirks/typing.js';
 import { hintForMissing, showAll } from '../../../resource/describe.js';
 import { areCopies, meantCopies } from '../../../resource/local-copies.js';
-import { lookup, withIndexes } from '../../../resource/paths/lookup.js';
+import { hintForPath, lookup, withIndexes } from '../../../resource/paths/lookup.js';
 import type { Resource } from '../../../resource/resource.js';
 import type { ResourceSet } from '../../../resource/resource-set.js';
 import { partRange, sliceText } from '../../../resource/text.js';
@@ -65,8 +64,7 @@ function readSource(scope: Scope, resource: Resource, { path, options, place }: 
         ? node.items.length === 0
         : isWrittenNull(node);
   if (!node || isEmpty) {
-    const parent = lookup(resource.doc, path.parts.slice(0, -1));
-    const hint = parent?.kind === 'map' ? didYouMean(path.parts.at(-1) ?? '', parent.keys) : undefined;
+    const hint = hintForPath(resource.doc, path.parts);
     throw new KustardError(`${showIdentity(resource.id)} has nothing at ${path.text}`, path.place, hint);
   }
   if (options.delimiter) {

@@ -1,9 +1,8 @@
 import { KustardError } from '../../../diagnostics/error.js';
-import { didYouMean } from '../../../diagnostics/suggest.js';
 import { showIdentity } from '../../../kubernetes/identity.js';
 import type { Draft } from '../../../resource/draft.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
-import { childAt, lookup, replaceAt } from '../../../resource/paths/lookup.js';
+import { childAt, hintForPath, lookup, replaceAt } from '../../../resource/paths/lookup.js';
 import { replacePart } from '../../../resource/text.js';
 import type { Repair } from '../../../settings/repairs.js';
 import { isNull, type MapNode, type Node, nodeAt, type Scalar, stringNode } from '../../../yaml/tree.js';
@@ -27,6 +26,8 @@ export function embeddedDepth(doc: MapNode, parts: readonly string[]): number | 
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
+  #hasWrittenSource = false;
+
   constructor(
     private readonly scope: Scope,
     private readonly draft: Draft,
@@ -42,17 +43,11 @@ class FieldWrite {
     const { root, matches } = editMatches(doc, {
       path: parts,
       create: this.options.create,
-      pick: patternFilter(this.scope, this.path),
+      pick: patternFilter(this.scope, { path: this.path, options: this.options }),
       keepsDates: this.scope.settings.compat,
       place,
       refuse: this.#refuse,
-      onNull: (rest) =>
-        this.scope.build.warn({
-          code: 'kept',
-          message: 'kustomize would not write below a null',
-          place,
-          field: keyBefore(this.path, rest),
-        }),
+      onNull: (rest) => this.#keep('kustomize would not write below a null', rest),
       write: (old, above) => this.#write(old, above),
       belowScalar: (scalar, rest) => {
         if (this.scope.repairs('embedded-text')) return this.#writeEmbedded(scalar, rest);
@@ -63,8 +58,7 @@ class FieldWrite {
       },
     });
     if (matches > 0) return root as MapNode;
-    const parent = lookup(doc, parts.slice(0, -1));
-    const near = parent?.kind === 'map' ? didYouMean(parts.at(-1) ?? '', parent.keys) : undefined;
+    const near = hintForPath(doc, parts);
     return this.#refuse(
       'it has no such field',
       near ?? (this.options.create ? undefined : 'Set options.create to make it.'),
@@ -93,6 +87,9 @@ class FieldWrite {
         : draft.admit(value, path.parts.length);
     }
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
+    if (delimiter && this.#hasWrittenSource)
+      this.#keep("kustomize would give the matches after the replacement's own source its new value", []);
+    this.#hasWrittenSource ||= old === value;
     const source = value.kind === 'scalar' ? value : stringNode('', value);
     const change = (current: Scalar | undefined): Scalar =>
       delimiter ? replacePart(current, delimiter, index, source) : source;
@@ -105,6 +102,10 @@ class FieldWrite {
     const cause = type === 'null' ? 'the field is null' : `the field's type is ${type}, and the value's is not`;
     return this.#error(cause, 'Put a placeholder of the right type there, such as "" for text.');
   };
+
+  #keep(message: string, rest: readonly string[]): void {
+    this.scope.build.warn({ code: 'kept', message, place: this.path.place, field: keyBefore(this.path, rest) });
+  }
 
   #skip(what: string, repair?: Repair): void {
     this.scope.build.warn({ code: 'skipped', message: `${what}, as in kustomize`, place: this.path.place, repair });
