@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { glanceAt, hasKustomization } from '../applications/kustomizations.js';
 import { unlessRefused } from '../diagnostics/error.js';
 import type { FileTree } from '../engine/interfaces/files.js';
+import { looksRemote } from '../engine/interfaces/host.js';
 import { tidyPath } from '../engine/interfaces/paths.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { expandGlob, isGlob } from '../engine/load/glob.js';
@@ -86,7 +87,7 @@ export class ReachFinder {
       own,
       this.#ofTexts(path, kustomization),
       ...entries(INCLUDES).map((entry) =>
-        isGlob(entry) && !entry.includes('://') ? this.#ofGlob(path, entry) : this.of(pathOf(path, entry)),
+        isGlob(entry) && !looksRemote(entry) ? this.#ofGlob(path, entry) : this.of(pathOf(path, entry)),
       ),
       ...entries(PLUGINS).map((entry) => this.#ofPlugin(path, entry)),
     ]);

@@ -13,7 +13,6 @@ import { TimeLimit } from '../compare/time-limit.js';
 import { compareWithKustomize } from '../compare/with-kustomize.js';
 import { compareWithRevision } from '../compare/with-revision.js';
 import type { AppDiff } from '../model.js';
-import type { Reach } from '../reach.js';
 import { type Kustomize, runKustomize } from './kustomize.js';
 import { cacheByBytes, steadyTree } from './steady-tree.js';
 
@@ -29,7 +28,8 @@ export interface FolderSetup {
 
 export interface FolderJob {
   readonly path: string;
-  readonly reach: Reach;
+  /** A changed file lies in a folder that it names. */
+  readonly isNearChange: boolean;
 }
 
 interface Past {
@@ -89,19 +89,20 @@ export class FolderComparer {
   }
 
   /** The revision is built only if something that the working tree's build asked for is otherwise there. */
-  async #withRevision({ path, reach }: FolderJob, past: Past, run: Run, time: TimeLimit): Promise<AppDiff | undefined> {
+  async #withRevision(
+    { path, isNearChange }: FolderJob,
+    past: Past,
+    run: Run,
+    time: TimeLimit,
+  ): Promise<AppDiff | undefined> {
     const { files, setup } = this;
-    if (reach === 'no') {
-      const side = await run(files);
-      return compareWithRevision(files.show(path), side, side, { time });
-    }
     const exists = setup.recursive ? isApp : hasKustomization;
     const [existed, remains] = [exists(past.files, path), exists(files, path)];
     const inputs = new Inputs(files);
     const after = existed && !remains ? NOTHING : await run(inputs.tree);
     const differs = existed !== remains || inputs.differIn(past.files, past.changed);
     // A build that fails may not have got as far as the changed file.
-    if (setup.affected && !differs && !(after.error && reach === 'near')) return undefined;
+    if (setup.affected && !differs && !(after.error && isNearChange)) return undefined;
     const before = !differs ? after : existed ? await run(past.files) : NOTHING;
     const repeat = this.#mayVary ? async () => [await run(past.files), await run(files)] as const : undefined;
     const app = await compareWithRevision(files.show(path), before, after, { time, repeat });

@@ -47,17 +47,16 @@ export async function diffFolders(
     }
     let [apps, count]: [AppDiff[], number] = [[], 0];
     for (const [files, named] of groupBy(targets, (target) => target.files)) {
-      const jobs = jobsFor(
+      const folders = foldersIn(
         files,
         named.map(({ path }) => path),
         request,
         other.revision,
       );
-      const wanted = jobs.filter(({ reach }) => !affected || reach !== 'no');
-      apps = apps.concat(
-        await compareAll(new FolderComparer(files, setup, hostOptions), wanted, files === disk ? cwd : undefined),
-      );
-      count += jobs.length;
+      const jobs = jobsFor(files, folders, request, other.revision);
+      const comparer = new FolderComparer(files, setup, hostOptions);
+      apps = apps.concat(await compareAll(comparer, jobs, files === disk ? cwd : undefined));
+      count += folders.length;
     }
     return { apps, unaffected: affected ? count - apps.length : undefined };
   } finally {
@@ -72,12 +71,13 @@ async function openUrl(url: string, remotes: Remotes): Promise<TreeFolder> {
   return opened;
 }
 
-function jobsFor(
+/** Those of the working tree, and those that the change has removed. */
+function foldersIn(
   files: FileTree,
   named: readonly string[],
   request: DiffRequest,
   revision?: RevisionContents,
-): FolderJob[] {
+): string[] {
   const past = revision && diskAtRevision(files, revision);
   const changed = revision ? pathsOnDisk(revision, revision.changed) : [];
   // Only a folder whose kustomization was changed can have stopped being an app.
@@ -103,16 +103,20 @@ function jobsFor(
   });
 
   const isExcluded = exclusionTest(request.exclude);
-  const finder =
-    revision &&
-    new ReachFinder(
-      files,
-      changed,
-      pathsOnDisk(revision, revision.symlinks),
-      request.hostOptions.operator['enable-alpha-plugins'],
-    );
   return [...new Set(folders)]
     .filter((path) => !request.exclude?.length || !isExcluded(files.show(path)))
-    .sort(compareText)
-    .map((path) => ({ path, reach: finder?.of(path) ?? 'maybe' }));
+    .sort(compareText);
+}
+
+/** With `affected`, only for the folders that the change may reach. */
+function jobsFor(
+  files: FileTree,
+  folders: readonly string[],
+  { affected, hostOptions }: DiffRequest,
+  revision?: RevisionContents,
+): FolderJob[] {
+  if (!affected || !revision) return folders.map((path) => ({ path, isNearChange: false }));
+  const [changed, symlinks] = [pathsOnDisk(revision, revision.changed), pathsOnDisk(revision, revision.symlinks)];
+  const reach = new ReachFinder(files, changed, symlinks, hostOptions.operator['enable-alpha-plugins']);
+  return folders.flatMap((path) => (reach.of(path) === 'no' ? [] : { path, isNearChange: reach.of(path) === 'near' }));
 }
