@@ -146,7 +146,7 @@ describe('what does not render here', () => {
 
   test('is only counted otherwise', async () => {
     const result = await run({ 'README.md': '', 'other/a.yaml': '' });
-    expect(result.json()).toMatchObject({ applications: [], notes: [expect.stringContaining('3 definitions')] });
+    expect(result.json()).toMatchObject({ applications: [], notes: [expect.stringContaining('3 other apps')] });
     expect(result.exitCode).toBe(0);
   });
 });

@@ -55,6 +55,21 @@ test('what breaks or would be pruned comes first, and what was broken before is 
   ]);
 });
 
+test('names the apps once for all that they lose or gain, and a cause once for all its places', async () => {
+  const objects = (...names) => names.map((name) => configMap(name)).join('---\n');
+  const files = {
+    ...BASE,
+    ...Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`${name}/kustomization.yaml`, 'resources: [../base]'])),
+    'base/web.yaml': objects('one', 'two'),
+    'y/kustomization.yaml': 'resources: [gone]',
+    'z/kustomization.yaml': 'resources: [gone]',
+  };
+  const text = (await review(files, { 'base/web.yaml': objects('three', 'four') })).markdown();
+  expect(text).toContain('In 5 apps<br>from `base/web.yaml`\n\n- **`ConfigMap/one`**\n- **`ConfigMap/two`**\n');
+  expect(text).toContain('**`ConfigMap/three`** added in the same 5 apps');
+  expect(text).toContain('<summary>1 cause</summary>');
+});
+
 test('fits its limit, and says what it left out', async () => {
   const many = (value) =>
     Array.from({ length: 300 }, (_, n) =>
@@ -64,7 +79,7 @@ test('fits its limit, and says what it left out', async () => {
   for (const maxLength of [undefined, 2000, 10_000]) {
     const text = result.markdown({ maxLength });
     expect(text.length).toBeLessThanOrEqual(maxLength ?? 65_536);
-    expect(text).toMatch(/\*\*Left out to fit [\d,]+ characters:\*\* \d+ of 300 under "Changed"/);
+    expect(text).toMatch(/\*\*Left out to fit [\d,]+ characters:\*\* \d+ of 300 entries under "Changed"/);
     expect(text.match(/^```/gm).length % 2).toBe(0);
   }
   expect(result.markdown()).toMatch(/^… \d+ more lines left out$/m);

@@ -116,7 +116,7 @@ export function reportNotes(report: DiffReport): string[] {
     ...new Set(apps.flatMap(({ notes }) => notes)),
     ignored && `ignoreDifferences hides ${count(ignored, 'change')}`,
     unseen &&
-      `${count(unseen, 'definition')} that the change does not seem to reach cannot be rendered here; kustard apps says why`,
+      `${count(unseen, 'other app')} cannot be rendered here, but the change seems not to reach ${unseen > 1 ? 'them' : 'it'}; kustard apps says why`,
     against.kind === 'compat' && 'kustomize itself was not run; --kustomize PROGRAM compares with your own',
   ].flatMap((note) => note || []);
 }

@@ -2,7 +2,7 @@
 import { printable } from '../../fields/lines.js';
 
 const LONGEST_NAME = 160;
-const LONGEST_LINE = 400;
+export const LONGEST_LINE = 400;
 const PLAIN_PLACE = /^((?:\w[\w.@+-]*\/|\.\w[\w.-]*\/)*[\w.@+-]+):(\d+)$/;
 
 function clipped(text: string, most: number): string {

@@ -5,11 +5,11 @@ import { showObject } from '../../fields/objects.js';
 import type { AppDiff, FieldDiff, ObjectDiff } from '../../model.js';
 
 export interface Shared<T> {
-  readonly value: T;
+  readonly values: readonly [T, ...T[]];
   readonly apps: readonly string[];
 }
 
-/** The things with one key, as the first of them with the names of all their apps. */
+/** The things with one key, with the names of all their apps. */
 export function shared<T>(
   apps: readonly AppDiff[],
   thingsOf: (app: AppDiff) => readonly T[],
@@ -17,7 +17,7 @@ export function shared<T>(
 ): Shared<T>[] {
   const all = apps.flatMap((app) => thingsOf(app).map((value) => ({ value, app: app.name })));
   return Array.from(groupBy(all, ({ value }) => keyOf(value)).values(), (group) => ({
-    value: group[0]?.value as T,
+    values: group.map(({ value }) => value) as [T, ...T[]],
     apps: distinct(group.map(({ app }) => app)),
   }));
 }
