@@ -14,8 +14,11 @@ export function weigh(node: Node, most: number, deepest: number, depth = 0): num
   const children = node.kind === 'map' ? node.values : node.items;
   let weight = 2;
   for (let index = 0; index < children.length && weight <= most; index++) {
-    weight +=
-      depth * 2 + (keys?.[index]?.length ?? 0) + weigh(children[index] as Node, most - weight, deepest, depth + 1);
+    const child = children[index] as Node;
+    weight += depth * 2 + (keys === undefined ? 0 : (keys[index] as string).length);
+    // Most nodes are such scalars, and a call for each would take most of the time.
+    if (child.kind === 'scalar' && child.links === undefined) weight += child.text.length + 2;
+    else weight += weigh(child, most - weight, deepest, depth + 1);
   }
   return weight;
 }

@@ -223,7 +223,10 @@ export function isNull(node: Node | undefined): boolean {
 /** The node at a path of map keys. */
 export function nodeAt(node: Node | undefined, ...keys: string[]): Node | undefined {
   let found = node;
-  for (const key of keys) found = found?.kind === 'map' ? found.get(key) : undefined;
+  for (let step = 0; step < keys.length; step++) {
+    if (found?.kind !== 'map') return undefined;
+    found = found.get(keys[step] as string);
+  }
   return found;
 }
 

@@ -29,10 +29,13 @@ export function warnOfCiphertext(
 }
 
 function findCiphertext(node: Node | undefined, isBase64: boolean, found: (scalar: Scalar) => void): void {
-  if (!node) return;
-  if (node.kind !== 'scalar') {
-    for (const child of node.kind === 'map' ? node.values : node.items) findCiphertext(child, isBase64, found);
-  } else if (node.text.length >= SHORTEST) {
+  if (node?.kind === 'scalar') {
     if ((isBase64 ? Buffer.from(node.text, 'base64') : node.text).includes(CIPHERTEXT)) found(node);
+  } else if (node) {
+    const children = node.kind === 'map' ? node.values : node.items;
+    for (let index = 0; index < children.length; index++) {
+      const child = children[index] as Node;
+      if (child.kind !== 'scalar' || child.text.length >= SHORTEST) findCiphertext(child, isBase64, found);
+    }
   }
 }
