@@ -19,7 +19,7 @@ import { fromValue } from '../../yaml/json.js';
 import { type Node, type Scalar, stringNode } from '../../yaml/tree.js';
 import { isInPlace } from '../session/root.js';
 import { commaItems, type Edit, type EditCall } from './call.js';
-import { addGenerator, removeGenerators, setGenerator } from './generators.js';
+import { addGenerator, removeGenerator, setGenerator } from './generators.js';
 import { addBases, addExisting, addRequired, removeMatching } from './paths.js';
 import type { VERBS, Verb } from './syntax.js';
 
@@ -89,8 +89,8 @@ export const EDITS: { readonly [V in Verb]: Record<keyof (typeof VERBS)[V]['subj
     },
     label: removeKeys('commonLabels'),
     annotation: removeKeys('commonAnnotations'),
-    configmap: removeGenerators('configMapGenerator'),
-    secret: removeGenerators('secretGenerator'),
+    configmap: removeGenerator('configMapGenerator'),
+    secret: removeGenerator('secretGenerator'),
     buildmetadata(kustomization, call) {
       const options = buildMetadataOf(call).map(({ text }) => text);
       return removeItems(kustomization, 'buildMetadata', (option) => options.includes(option));

@@ -7,9 +7,9 @@ import {
   findGenerator,
   type GeneratorName,
   keyOf,
-  missingGenerator,
-  removeGenerator,
+  removeGenerators,
   setInGenerator,
+  showMissing,
 } from '../../edit/rules/generators.js';
 import { Folder } from '../../engine/load/folder.js';
 import { decodeText } from '../../yaml/decode.js';
@@ -49,6 +49,8 @@ export function addGenerator(field: Field): Edit {
 function fileEntries(entry: string, call: EditCall): string[] {
   const equals = entry.indexOf('=');
   const paths = existingPaths([entry.slice(equals + 1)], call);
+  const folder = paths.find((path) => new Folder(call.files, call.path, false).find(path).kind === 'folder');
+  if (folder) throw new KustardError(`${folder} is a folder, but a file is needed`, NOWHERE, `Write '${folder}/*'.`);
   if (equals < 1) return paths;
   if (paths.length !== 1) throw new KustardError(`${entry} must name one file, and names ${paths.length}`);
   return [`${entry.slice(0, equals)}=${paths[0]}`];
@@ -77,14 +79,9 @@ export function setGenerator(field: Field): Edit {
   };
 }
 
-/** As in kustomize, it is enough that one of the names is there. */
-export function removeGenerators(field: Field): Edit {
+export function removeGenerator(field: Field): Edit {
   return (kustomization, call) => {
     const named = commaItems(call).map((name) => ({ field, name, namespace: call.flags.namespace }));
-    const absent = named.filter((wanted) => !findGenerator(kustomization, wanted));
-    const errors = absent.map((wanted) => missingGenerator(kustomization, wanted));
-    if (absent.length === named.length) throw errors[0];
-    for (const { reason } of errors) call.notice(reason);
-    return named.reduce(removeGenerator, kustomization);
+    return removeGenerators(kustomization, named, (wanted) => call.notice(showMissing(wanted)));
   };
 }

@@ -59,19 +59,25 @@ export const addBases: Edit = (kustomization, call) => {
 };
 
 /** Here a glob is matched against the entries, not against the disk. */
+function entryGlob(pattern: string): (entry: string) => boolean {
+  const parts = pattern.split('/').map((part) => argoCdGlob(part.replace('[^', '[!'), NOWHERE));
+  return (entry) => {
+    const names = entry.split('/');
+    return names.length === parts.length && parts.every((fits, at) => fits(names[at] as string));
+  };
+}
+
 export function removeMatching(field: string): Edit {
-  return (kustomization, { args, notice }) =>
-    args.reduce((edited, pattern) => {
-      const parts = pattern.split('/').map((part) => argoCdGlob(part.replace('[^', '[!'), NOWHERE));
-      let isUsed = false;
-      const rest = removeItems(edited, field, (entry) => {
-        const names = entry.split('/');
-        const goes =
-          entry === pattern || (names.length === parts.length && parts.every((fits, at) => fits(names[at] as string)));
-        isUsed ||= goes;
-        return goes;
-      });
-      if (!isUsed) notice(`${showUrl(pattern)} is not in ${field}`);
-      return rest;
-    }, kustomization);
+  return (kustomization, { args, notice }) => {
+    const patterns = new Set(args);
+    const globs = args.filter(isGlob).map((pattern) => ({ pattern, fits: entryGlob(pattern) }));
+    const used = new Set<string>();
+    const rest = removeItems(kustomization, field, (entry) => {
+      const pattern = patterns.has(entry) ? entry : globs.find(({ fits }) => fits(entry))?.pattern;
+      if (pattern !== undefined) used.add(pattern);
+      return pattern !== undefined;
+    });
+    for (const pattern of patterns) if (!used.has(pattern)) notice(`${showUrl(pattern)} is not in ${field}`);
+    return rest;
+  };
 }

@@ -23,8 +23,11 @@ export interface GeneratorAdditions {
   readonly disableNameSuffixHash?: boolean | undefined;
 }
 
+const idOf = (name: string, namespace = ''): string => JSON.stringify([name, namespace || 'default']);
+const idOfEntry = (entry: Node): string => idOf(textField(entry, 'name'), textField(entry, 'namespace'));
+
 function isNamed(entry: Node, { name, namespace }: GeneratorName): entry is MapNode {
-  return textField(entry, 'name') === name && (textField(entry, 'namespace') || 'default') === (namespace || 'default');
+  return idOfEntry(entry) === idOf(name, namespace);
 }
 
 /** What stands before the equals sign, if there is one. */
@@ -36,10 +39,15 @@ export function findGenerator(kustomization: MapNode, wanted: GeneratorName): Ma
   return listField(kustomization, wanted.field).find((entry) => isNamed(entry, wanted));
 }
 
-export function missingGenerator(kustomization: MapNode, { field, name, namespace }: GeneratorName): KustardError {
+export function showMissing({ field, name, namespace }: GeneratorName): string {
+  return `${field} has no ${name} in the namespace ${namespace || 'default'}`;
+}
+
+function missingGenerator(kustomization: MapNode, wanted: GeneratorName): KustardError {
+  const { field, name } = wanted;
   const names = listField(kustomization, field).map((entry) => textField(entry, 'name'));
   const hint = names.includes(name) ? 'Name its namespace with --namespace.' : didYouMean(name, names);
-  return new KustardError(`${field} has no ${name} in the namespace ${namespace || 'default'}`, NOWHERE, hint);
+  return new KustardError(showMissing(wanted), NOWHERE, hint);
 }
 
 function withGenerator(kustomization: MapNode, wanted: GeneratorName, entry: MapNode): MapNode {
@@ -77,7 +85,8 @@ export function setInGenerator(
   if (changes.has('')) throw new KustardError('a literal must be written KEY=value');
   const items = listField(old, 'literals');
   const keys = items.map((item) => keyOf(textOf(item)));
-  const absent = [...changes.keys()].find((key) => !keys.includes(key));
+  const present = new Set(keys);
+  const absent = [...changes.keys()].find((key) => !present.has(key));
   if (absent) throw new KustardError(`${wanted.name} has no literal ${absent}`, old, didYouMean(absent, keys));
   const changed = items.map((item, index) => {
     const text = changes.get(keys[index] as string);
@@ -91,7 +100,18 @@ export function setInGenerator(
   );
 }
 
-export function removeGenerator(kustomization: MapNode, wanted: GeneratorName): MapNode {
-  const rest = listField(kustomization, wanted.field).filter((entry) => !isNamed(entry, wanted));
-  return withListField(kustomization, wanted.field, rest);
+/** As in kustomize, it is enough that one of the entries is there. `onMissing` is told of the others. */
+export function removeGenerators(
+  kustomization: MapNode,
+  named: readonly GeneratorName[],
+  onMissing: (wanted: GeneratorName) => void,
+): MapNode {
+  const first = named[0] as GeneratorName;
+  const entries = listField(kustomization, first.field);
+  const leaving = new Set(named.map(({ name, namespace }) => idOf(name, namespace)));
+  const rest = entries.filter((entry) => !leaving.has(idOfEntry(entry)));
+  if (rest.length === entries.length) throw missingGenerator(kustomization, first);
+  const present = new Set(entries.map(idOfEntry));
+  for (const wanted of named) if (!present.has(idOf(wanted.name, wanted.namespace))) onMissing(wanted);
+  return withListField(kustomization, first.field, rest);
 }

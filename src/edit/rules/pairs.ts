@@ -14,14 +14,18 @@ export type OnConflict = (key: string, old: Node, value: string) => void;
 
 /** Adds pairs to the map at `name`. A value loses one pair of double quotes around it. */
 export function addPairs(holder: MapNode, name: string, added: Pairs, onConflict?: OnConflict): MapNode {
-  let pairs = mapField(holder, name, [...added.values()][0] ?? NOWHERE);
-  for (const [key, given] of added) {
-    const value = given.text.replace(/^"(.*)"$/s, '$1');
-    const old = pairs.get(key);
-    if (old) onConflict?.(key, old, value);
-    pairs = pairs.set(key, stringNode(value, given));
-  }
-  return withField(holder, name, pairs);
+  const pairs = mapField(holder, name, [...added.values()][0] ?? NOWHERE);
+  const old = new Map(pairs.entries());
+  const entries = Array.from(added, ([key, given]) => {
+    const [value, was] = [given.text.replace(/^"(.*)"$/s, '$1'), old.get(key)];
+    if (was) onConflict?.(key, was, value);
+    return [key, stringNode(value, given)] as const;
+  });
+  return withField(
+    holder,
+    name,
+    pairs.merge(mapNode(entries), (_, value) => value),
+  );
 }
 
 /** Adds pairs to the first entry of `labels` that leaves selectors alone and treats templates alike, or to a new one. */
@@ -54,11 +58,12 @@ export function removePairs(
   mayBeAbsent: boolean,
 ): MapNode {
   const old = mapField(kustomization, name, kustomization);
-  const absent = mayBeAbsent ? undefined : keys.find((key) => !old.get(key));
+  const [present, leaving] = [new Set(old.keys), new Set(keys)];
+  const absent = mayBeAbsent ? undefined : keys.find((key) => !present.has(key));
   if (absent !== undefined) {
     throw new KustardError(`${name} has no ${absent}`, field(kustomization, name), didYouMean(absent, old.keys));
   }
-  const rest = keys.reduce((pairs, key) => pairs.delete(key), old);
+  const rest = old.filter((_, key) => !leaving.has(key));
   if (rest === old) return kustomization;
   return rest.keys.length > 0 ? withField(kustomization, name, rest) : withoutField(kustomization, name);
 }

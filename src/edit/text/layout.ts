@@ -38,6 +38,7 @@ export class Layout {
   readonly aliased = new Map<ParsedNode, ParsedNode | undefined>();
   readonly style: Style;
   readonly #blockScalars: ParsedNode[] = [];
+  #hashesInText: Set<number> | undefined;
 
   /** `text` ends with a line end. */
   constructor(readonly text: string) {
@@ -110,9 +111,19 @@ export class Layout {
 
   /** The comments that have a line of their own within an entry. */
   commentsIn({ start, end }: Entry): string[] {
-    const comments = [...this.text.slice(start, end).matchAll(/(?<=^[ \t]*)#.*/gm)];
-    const isText = (at: number): boolean => this.#blockScalars.some(({ range }) => range[0] < at && at < range[1]);
-    return comments.filter(({ index }) => !isText(start + index)).map(([comment]) => comment);
+    this.#hashesInText ??= new Set(
+      this.#blockScalars.flatMap(({ range }) => this.#hashLines(range[0], range[1]).map(({ offset }) => offset)),
+    );
+    return this.#hashLines(start, end).flatMap(({ offset, line }) => (this.#hashesInText?.has(offset) ? [] : line));
+  }
+
+  /** The lines that start with `#`. In a block of text they are no comments. */
+  #hashLines(start: number, end: number): { offset: number; line: string }[] {
+    const found = this.text.slice(start, end).matchAll(/^([ \t]*)(#.*)/gm);
+    return Array.from(found, ({ index, 1: margin = '', 2: line = '' }) => ({
+      offset: start + index + margin.length,
+      line,
+    }));
   }
 
   /** The comments after an entry's colon or dash and after its value, with the blanks before them. */
