@@ -9,7 +9,7 @@ import type { Crds } from './custom/crds.js';
 import { checkCustomResource } from './custom/resource.js';
 import { severityOf } from './findings/rules.js';
 import { Field, type Subject } from './values/field.js';
-import { isSlipOf } from './values/slips.js';
+import { isSlipOf, MOST_CANDIDATES } from './values/slips.js';
 
 export function openObject(doc: MapNode, minor: number): Field {
   const text = (...keys: string[]): string => shownText(nodeAt(doc, ...keys));
@@ -36,7 +36,9 @@ function checkByAny(object: Field, crds: readonly MapNode[]): void {
 /** Even without a schema, the metadata is that of every object. Some aggregated APIs take any name. */
 function checkWithoutSchema(object: Field, crds: readonly Crds[]): void {
   const [apiVersion, kind] = [object.get('apiVersion').text, object.get('kind')];
-  const near = crds.flatMap((known) => known.kindsIn(apiVersion)).find((name) => isSlipOf(kind.text, name));
+  const near = crds
+    .flatMap((known) => known.kindsIn(apiVersion).slice(0, MOST_CANDIDATES))
+    .find((name) => isSlipOf(kind.text, name));
   if (near) kind.report('near-name', `${kind.shown} has no CustomResourceDefinition here`, `Did you mean ${near}?`);
   checkStructure(object.get('metadata'), OBJECT_META);
   checkMetadata(object, false, 'unknown');

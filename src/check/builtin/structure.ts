@@ -1,11 +1,10 @@
 /** Walks an object of a built-in kind along its schema, and runs the rules of each definition on the way. */
-
 import { remembered } from '../../collections/groups.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { type ApiField, apiField, apiTable } from '../../kubernetes/api/table.js';
 import { livesIn } from '../../kubernetes/api/versions.js';
 import { type Check, demand, each, formed, oneOf, range } from '../values/checks.js';
-import type { Field } from '../values/field.js';
+import type { Entry, Field } from '../values/field.js';
 import { BASE64, TIME } from '../values/forms.js';
 import { amountOf, suggestQuantity } from '../values/quantity.js';
 import { hasType } from '../values/types.js';
@@ -67,7 +66,7 @@ function misplacement(key: string, map: Field, own: Definition, outer: Definitio
   return outer?.fields.has(key) ? 'It belongs one level up.' : undefined;
 }
 
-function refuseUnknown(field: Field & { key: string }, own: Definition, outer: Definition | undefined): void {
+function refuseUnknown(field: Entry, own: Definition, outer: Definition | undefined): void {
   const { minor } = field.subject;
   const { since = 0, until } = own.fields.get(field.key) ?? {};
   if (since > minor) field.report('unknown-field', `is a field only from Kubernetes 1.${since}`);

@@ -4,7 +4,7 @@ import { didYouMean } from '../../diagnostics/suggest.js';
 import { fromValue, writeJson } from '../../yaml/json.js';
 import type { Node } from '../../yaml/tree.js';
 import { formed, listed, refuseRepeats, type TextForm } from '../values/checks.js';
-import { type Field, quoted } from '../values/field.js';
+import { Field, quoted } from '../values/field.js';
 import { BASE64, CIDR, TIME } from '../values/forms.js';
 import { patternOf } from '../values/patterns.js';
 import type { Schema } from './schema.js';
@@ -79,7 +79,9 @@ export function checkConstraints(field: Field, schema: Schema): void {
   if (node?.kind === 'list') checkList(field, schema);
   else if (node?.kind === 'map') {
     checkCount(field, node.keys.length, 'field', schema.minProperties, schema.maxProperties);
-    for (const key of schema.required ?? []) if (!node.get(key)) field.get(key).report('required', 'is required');
+    const present = schema.required && new Set(node.keys);
+    for (const key of schema.required ?? [])
+      if (!present?.has(key)) new Field(undefined, field.subject, field, key).report('required', 'is required');
   } else if (field.isText) checkText(field, schema);
   else if (number !== undefined) checkNumber(field, number, schema);
 }

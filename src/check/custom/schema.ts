@@ -1,6 +1,7 @@
 /** The schemas of custom resources, and the defaults that a server fills in before it validates. */
+import { remembered } from '../../collections/groups.js';
 import { fromValue } from '../../yaml/json.js';
-import { isNull, type Node } from '../../yaml/tree.js';
+import { isNull, mapNode, type Node } from '../../yaml/tree.js';
 
 export interface ValidationRule {
   readonly rule: string;
@@ -61,20 +62,19 @@ function filled(node: Node, schema: Schema | undefined): Node {
 export function withDefaults(node: Node, schema: Schema): Node {
   if (node.kind === 'scalar') return node;
   if (node.kind === 'list') return node.map((item) => filled(item, schema.items));
-  let map = node.map((value, key) => filled(value, schemaOfField(schema, key)));
-  if (map.values.some(isNull)) {
-    const kept = map
-      .entries()
-      .filter(([key, value]) => !isNull(value) || (schemaOfField(schema, key) ?? ANYTHING).nullable);
-    map = map.withEntries(
-      kept.map(([key]) => key),
-      kept.map(([, value]) => value),
-    );
-  }
-  for (const key in schema.properties) {
-    const property = schema.properties[key];
-    if (property?.default != null && !map.get(key))
-      map = map.set(key, withDefaults(fromValue(property.default, node), property));
-  }
-  return map;
+  const map = node
+    .map((value, key) => filled(value, schemaOfField(schema, key)))
+    .filter((value, key) => !isNull(value) || Boolean((schemaOfField(schema, key) ?? ANYTHING).nullable));
+  const defaults = defaultedIn(schema).map(
+    ([key, property]) => [key, withDefaults(fromValue(property.default, node), property)] as const,
+  );
+  return map.merge(mapNode(defaults), (written) => written);
+}
+
+const defaulted = new WeakMap<Schema, [string, Schema][]>();
+
+function defaultedIn(schema: Schema): [string, Schema][] {
+  return remembered(defaulted, schema, () =>
+    Object.entries(schema.properties ?? {}).filter(([, property]) => property?.default != null),
+  );
 }

@@ -1,15 +1,18 @@
 /** Walks a custom resource along the schema of its CustomResourceDefinition. */
+import { addTo, remembered } from '../../collections/groups.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { OBJECT_META } from '../../kubernetes/api/table.js';
 import { checkStructure } from '../builtin/structure.js';
 import type { Finding } from '../findings/finding.js';
 import { listed, required } from '../values/checks.js';
-import { Field } from '../values/field.js';
+import { type Entry, Field } from '../values/field.js';
 import { hasType, isValueType } from '../values/types.js';
 import { checkConstraints } from './constraints.js';
 import { type Schema, schemaOfField } from './schema.js';
 
 const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
+/** Bounds the search for a hint. */
+const MOST_PROPERTIES = 300;
 const OF_EVERY_OBJECT = new Set(['apiVersion', 'kind', 'metadata']);
 
 /** Reports the fields that the server would drop. */
@@ -27,14 +30,18 @@ export function refuseUnknownFields(field: Field, schema: Schema, keepsUnknown =
   }
 }
 
-function hintFor(field: Field & { key: string }, { properties }: Schema): string | undefined {
-  const holders = Object.entries(properties ?? {}).filter(([, inner]) =>
-    Object.hasOwn(inner?.properties ?? {}, field.key),
-  );
-  return (
-    didYouMean(field.shownKey, Object.keys(properties ?? {})) ??
-    (holders.length === 1 ? `It belongs in ${holders[0]?.[0]}.` : undefined)
-  );
+const outlines = new WeakMap<Schema, { readonly names: string[]; readonly holders: Map<string, string[]> }>();
+
+/** Suggests a property of nearly that name, or the one property that has a field of that name. */
+function hintFor(field: Entry, schema: Schema): string | undefined {
+  const { names, holders } = remembered(outlines, schema, () => {
+    const properties = Object.entries(schema.properties ?? {}).slice(0, MOST_PROPERTIES);
+    const holders = new Map<string, string[]>();
+    for (const [name, inner] of properties) for (const key in inner?.properties) addTo(holders, key, name);
+    return { names: properties.map(([name]) => name), holders };
+  });
+  const [holder, second] = holders.get(field.key) ?? [];
+  return didYouMean(field.shownKey, names) ?? (holder && !second ? `It belongs in ${holder}.` : undefined);
 }
 
 /** What one alternative of a schema would find, without reporting it. */

@@ -1,9 +1,6 @@
 import { addTo } from '../../collections/groups.js';
 import type { Field } from '../values/field.js';
 
-/** Bounds each search for a near name, which keeps the whole linear. */
-export const MOST_CANDIDATES = 100;
-
 /** An object of the build, as something that others refer to. */
 export interface Member {
   readonly object: Field;

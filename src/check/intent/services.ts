@@ -1,21 +1,25 @@
 /** Services that just miss the pods of the build, and ports that are named but not there. */
-import { didYouMean } from '../../diagnostics/suggest.js';
+import { remembered } from '../../collections/groups.js';
 import { containersOf } from '../builtin/rules/pods.js';
-import { listed } from '../values/checks.js';
-import type { Field } from '../values/field.js';
-import { isSlipOf } from '../values/slips.js';
-import { type Member, MemberIndex, MOST_CANDIDATES } from './inventory.js';
+import type { Entry, Field } from '../values/field.js';
+import { KnownNames } from '../values/known-names.js';
+import { isSlipOf, MOST_CANDIDATES } from '../values/slips.js';
+import { type Member, MemberIndex } from './inventory.js';
 
 /** Controllers put these on the pods that they make. */
 const ADDED_LATER =
   /^(statefulset\.kubernetes\.io\/pod-name|apps\.kubernetes\.io\/pod-index|(batch\.kubernetes\.io\/)?job-name|(rollouts-)?pod-template-hash|controller-revision-hash)$/;
 
-type Pair = Field & { readonly key: string };
-
 interface Workload {
   readonly member: Member;
-  readonly labels: ReadonlyMap<string, Pair>;
+  readonly labels: ReadonlyMap<string, Entry>;
   readonly containers: readonly Field[];
+}
+
+/** What a selector selects: the first of its workloads, and the named ports of all. */
+interface Selected {
+  readonly first: Workload | undefined;
+  readonly ports: KnownNames;
 }
 
 function workloadOf(member: Member): Workload | [] {
@@ -24,37 +28,31 @@ function workloadOf(member: Member): Workload | [] {
   const pod = kind === 'Pod' ? object : holder.get('spec', 'template');
   const containers = containersOf(pod.get('spec'));
   if (containers.length === 0) return [];
-  return {
-    member,
-    containers,
-    labels: new Map(pod.get('metadata', 'labels').entries.map((label) => [label.key, label])),
-  };
+  return { member, containers, labels: pod.get('metadata', 'labels').byKey };
 }
 
-function checkPortName(port: Field, containers: readonly Field[], where: string): void {
-  if (!/[a-z]/.test(port.text)) return;
-  const names = containers.flatMap((container) => container.get('ports').items.map((one) => one.get('name')));
-  if (names.some(({ text }) => text === port.text)) return;
-  const known = [...new Set(names.filter((name) => name.text && !name.isSecret).map(({ text }) => text))];
-  const hint = known.length > 0 ? `It has ${listed(known, 'and')}.` : 'It names no port.';
-  port.report(
-    'missing-port',
-    `${port.shown} is not a port of ${where}`,
-    (!port.isSecret && didYouMean(port.text, known)) || hint,
-  );
+function portNamesOf(containers: readonly Field[]): KnownNames {
+  return KnownNames.of(containers.flatMap((container) => container.get('ports').items.map((one) => one.get('name'))));
+}
+
+const isPortName = ({ text }: Field): boolean => /[a-z]/.test(text);
+
+function checkPortName(port: Field, known: KnownNames, where: string): void {
+  if (!isPortName(port) || known.has(port.text)) return;
+  port.report('missing-port', `${port.shown} is not a port of ${where}`, known.hintFor(port) ?? 'It names no port.');
 }
 
 function checkProbes(container: Field): void {
-  for (const key of ['livenessProbe', 'readinessProbe', 'startupProbe']) {
-    for (const handler of container.get(key).entries) checkPortName(handler.get('port'), [container], 'the container');
-  }
+  const handlers = ['livenessProbe', 'readinessProbe', 'startupProbe'].flatMap((key) => container.get(key).entries);
+  for (const port of handlers.map((handler) => handler.get('port')).filter(isPortName))
+    checkPortName(port, portNamesOf([container]), 'the container');
 }
 
-const missedBy = (selector: readonly Pair[], { labels }: Workload): Pair[] =>
+const missedBy = (selector: readonly Entry[], { labels }: Workload): Entry[] =>
   selector.filter(({ key, text }) => labels.get(key)?.text !== text);
 
 /** Near is one pair off, where that pair is a slip, or where the Service is named after the workload. */
-function reportIfNear(service: Member, selector: readonly Pair[], workload: Workload): boolean {
+function reportIfNear(service: Member, selector: readonly Entry[], workload: Workload): boolean {
   const [pair, ...others] = missedBy(selector, workload);
   if (!pair || others.length > 0) return false;
   const label = workload.labels.get(pair.key);
@@ -67,18 +65,20 @@ function reportIfNear(service: Member, selector: readonly Pair[], workload: Work
   return true;
 }
 
-function checkService(service: Member, index: MemberIndex<Workload>): void {
+function checkService(service: Member, index: MemberIndex<Workload>, selections: Map<string, Selected>): void {
   const spec = service.object.get('spec');
   const selector = spec.get('selector').entries.filter(({ key }) => !ADDED_LATER.test(key));
   if (selector.length === 0) return;
   const find = (key: string): readonly Workload[] => index.find(key, service.namespace);
-  const sharing = selector.map(({ key, text }) => find(`${key}=${text}`)).sort((a, b) => a.length - b.length);
-  const matched = (sharing[0] ?? []).filter((workload) => missedBy(selector, workload).length === 0);
-  const [first] = matched;
+  const pairs = selector.map(({ key, text }) => `${key}=${text}`);
+  const sharing = pairs.map(find).sort((a, b) => a.length - b.length);
+  const { first, ports } = remembered(selections, JSON.stringify([service.namespace, pairs]), () => {
+    const matched = (sharing[0] ?? []).filter((workload) => missedBy(selector, workload).length === 0);
+    return { first: matched[0], ports: portNamesOf(matched.flatMap(({ containers }) => containers)) };
+  });
   if (first) {
-    const containers = matched.flatMap((workload) => workload.containers);
     for (const port of spec.get('ports').items)
-      checkPortName(port.get('targetPort'), containers, first.member.object.subject.name);
+      checkPortName(port.get('targetPort'), ports, first.member.object.subject.name);
   } else {
     const candidates = [find(`named ${service.name}`), ...sharing.slice(0, 2), find('')].flatMap((some) =>
       some.slice(0, MOST_CANDIDATES),
@@ -95,7 +95,9 @@ export function checkServices(members: readonly Member[]): void {
     for (const key of ['', `named ${member.name}`, ...pairs]) index.add(key, member.namespace, workload);
     for (const container of containers) checkProbes(container);
   }
+  const selections = new Map<string, Selected>();
   for (const member of members) {
-    if (member.kind === 'Service' && member.object.get('apiVersion').text === 'v1') checkService(member, index);
+    if (member.kind === 'Service' && member.object.get('apiVersion').text === 'v1')
+      checkService(member, index, selections);
   }
 }

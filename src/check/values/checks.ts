@@ -119,10 +119,10 @@ export function formed(rule: RuleName, { test, expected }: TextForm): Check {
 }
 
 /** Reports each field whose identity an earlier one has. An empty identity never repeats. */
-export function refuseRepeats(all: readonly Field[], identity = (field: Field): string => field.text): void {
-  if (all.length < 2) return;
+export function refuseRepeats(values: readonly Field[], identity = (field: Field): string => field.text): void {
+  if (values.length < 2) return;
   const seen = new Set<string>();
-  for (const field of all) {
+  for (const field of values) {
     const key = identity(field);
     if (key && seen.has(key))
       field.report('duplicate', `repeats ${field.node?.kind === 'scalar' ? field.shown : 'an earlier item'}`);

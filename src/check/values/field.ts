@@ -2,7 +2,7 @@ import { HIDDEN, NOWHERE, type Place } from '../../diagnostics/place.js';
 import { shownKey } from '../../secrets/mask.js';
 import { isText } from '../../yaml/json.js';
 import { canonicalText } from '../../yaml/scalars.js';
-import { isNull, itemsOf, type Node, nodeAt, textOf } from '../../yaml/tree.js';
+import { isNull, itemsOf, type Node, nodeAt, type Scalar, scalarsIn, textOf } from '../../yaml/tree.js';
 import type { Finding, NotChecked } from '../findings/finding.js';
 import type { RuleName } from '../findings/rules.js';
 import { restsOnPlaceholder } from './placeholders.js';
@@ -16,12 +16,18 @@ export interface Subject {
   readonly notChecked: NotChecked[];
 }
 
+/** A value of a map. */
+export type Entry = Field & { readonly key: string };
+
 const LONGEST_SHOWN = 80;
 const KEY_REACH = 400;
 
 export function quoted(text: string): string {
   return JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
 }
+
+/** No message shows a Secret's value, or one from an env file. */
+const mustStayHidden = ({ secret, source }: Scalar): boolean => Boolean(secret ?? source?.secret);
 
 /** A spot in an object, which may be empty. A value of the wrong type reads as no text, no number and no items. */
 export class Field {
@@ -42,11 +48,15 @@ export class Field {
     return itemsOf(this.node).map((item, index) => new Field(item, this.subject, this, index));
   }
 
-  /** The values of a map. */
-  get entries(): (Field & { readonly key: string })[] {
+  get entries(): Entry[] {
     const { node } = this;
     if (node?.kind !== 'map') return [];
-    return node.keys.map((key, index) => new Field(node.values[index], this.subject, this, key) as never);
+    return node.keys.map((key, index) => new Field(node.values[index], this.subject, this, key) as Entry);
+  }
+
+  /** For many look-ups in one map. */
+  get byKey(): Map<string, Entry> {
+    return new Map(this.entries.map((entry) => [entry.key, entry]));
   }
 
   get root(): Field {
@@ -82,10 +92,12 @@ export class Field {
     return node?.kind === 'scalar' && node.type === 'bool' ? canonicalText(node) === 'true' : undefined;
   }
 
-  /** No message shows a Secret's value, or one from an env file. */
   get isSecret(): boolean {
-    const { node } = this;
-    return node?.kind === 'scalar' && Boolean(node.secret ?? node.source?.secret);
+    return this.node?.kind === 'scalar' && mustStayHidden(this.node);
+  }
+
+  get holdsSecret(): boolean {
+    return scalarsIn(this.node).some(mustStayHidden);
   }
 
   /** An odd key in an env file may be a line of a value. */

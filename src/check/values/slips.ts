@@ -1,5 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 
+/** Bounds each search for a near name, which keeps the whole linear. */
+export const MOST_CANDIDATES = 100;
+
 const LONGEST_NAME = 320;
 const SHORTEST_NAME = 3;
 /** From this length on, two edits still leave a name recognisable. */
@@ -23,4 +26,10 @@ export function isSlipOf(written: string, meant: string, isSuspect = false): boo
   if (edits > 2 || longest < SHORTEST_NAME || differOnlyIn(NUMBERS)) return false;
   if (!isSuspect && differOnlyIn(SHORT_PARTS)) return false;
   return edits === 1 || sorted(a) === sorted(b) || (isSuspect && longest >= LONG_NAME);
+}
+
+/** A name in lower case, whole and without each of its letters. Two names that are one slip apart share one of these. */
+export function slipKeys(name: string): Set<string> {
+  const lower = name.length > LONGEST_NAME ? '' : name.toLowerCase();
+  return new Set([lower, ...Array.from(lower, (_, at) => lower.slice(0, at) + lower.slice(at + 1))]);
 }

@@ -1,4 +1,5 @@
 import { posix, resolve } from 'node:path';
+import { findKustomizations } from '../../applications/kustomizations.js';
 import { type Build, checkBuilds } from '../../check/check.js';
 import { notBuilt } from '../../check/findings/failure.js';
 import type { AppFindings } from '../../check/findings/finding.js';
@@ -7,7 +8,6 @@ import { showUrl } from '../../diagnostics/show-url.js';
 import { build } from '../../engine/build.js';
 import { looksRemote } from '../../engine/interfaces/host.js';
 import type { ParseCache } from '../../engine/interfaces/request.js';
-import { findKustomizations } from '../../report/kustomizations.js';
 import { createParseCache } from '../../sources/cache/parse-cache.js';
 import { withHost } from '../session/host.js';
 import { openTarget, requestOf, type Target } from '../session/target.js';

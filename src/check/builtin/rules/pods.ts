@@ -1,4 +1,3 @@
-import { didYouMean } from '../../../diagnostics/suggest.js';
 import {
   type Check,
   demand,
@@ -15,6 +14,7 @@ import {
 } from '../../values/checks.js';
 import type { Field } from '../../values/field.js';
 import { dnsLabel, dnsSubdomain, ipAddress, labelValue, qualifiedName } from '../../values/forms.js';
+import { KnownNames } from '../../values/known-names.js';
 import { labels, labelsAndAnnotations, valuesFitOperator } from './metadata.js';
 
 export function containersOf(pod: Field): Field[] {
@@ -24,17 +24,12 @@ export function containersOf(pod: Field): Field[] {
 const mountsHaveVolumes: Check = (pod) => {
   // A StatefulSet's claims are volumes of its pods.
   const claims = pod.root.get('spec', 'volumeClaimTemplates').items.map((claim) => claim.get('metadata'));
-  const volumes = [...pod.get('volumes').items, ...claims].map((volume) => volume.get('name'));
-  const names = new Set(volumes.map(({ text }) => text));
+  const volumes = KnownNames.of([...pod.get('volumes').items, ...claims].map((volume) => volume.get('name')));
   for (const container of containersOf(pod)) {
     for (const mount of [...container.get('volumeMounts').items, ...container.get('volumeDevices').items]) {
       const name = mount.get('name');
-      if (!name.text || names.has(name.text)) continue;
-      const hint = didYouMean(
-        name.text,
-        volumes.filter((volume) => !volume.isSecret).map(({ text }) => text),
-      );
-      name.mustBe('volume-mount', 'the name of a volume of the pod', hint);
+      if (name.text && !volumes.has(name.text))
+        name.mustBe('volume-mount', 'the name of a volume of the pod', volumes.hintFor(name));
     }
   }
 };

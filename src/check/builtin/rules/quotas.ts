@@ -16,9 +16,10 @@ const quotaName: Check = (field) => {
 const RISING = ['min', 'defaultRequest', 'default', 'max'];
 
 const boundsRise: Check = (item) => {
-  for (const [index, lower] of RISING.entries()) {
-    for (const amount of item.get(lower).entries) {
-      const above = RISING.slice(index + 1).map((upper) => item.get(upper, amount.key));
+  const bounds = RISING.map((key) => item.get(key).byKey);
+  for (const [index, lower] of bounds.entries()) {
+    for (const amount of lower.values()) {
+      const above = bounds.slice(index + 1).flatMap((upper) => upper.get(amount.key) ?? []);
       const passed = above.find((bound) => (amountOf(bound) ?? Infinity) < (amountOf(amount) ?? -Infinity));
       if (passed) amount.mustBe('resources', `at most the ${passed.parent?.key} ${passed.shown}`);
     }

@@ -20,7 +20,7 @@ export const resourceNames = each((field) => {
 const resourceList = all(resourceNames, each(notNegativeAmount));
 
 const requestsFitLimits: Check = (resources) => {
-  const limits = new Map(resources.get('limits').entries.map((limit) => [limit.key, limit]));
+  const limits = resources.get('limits').byKey;
   for (const request of resources.get('requests').entries) {
     const limit = limits.get(request.key);
     const [asked, most] = [amountOf(request), limit && amountOf(limit)];

@@ -34,7 +34,7 @@ function matchPairs(pairs: Field, template: Field, labels: ReadonlyMap<string, F
 export const selectsOwnPods: Check = (spec) => {
   const [selector, template] = [spec.get('selector'), spec.get('template', 'metadata')];
   if (selector.node?.kind !== 'map') return;
-  const labels = new Map(template.get('labels').entries.map((label) => [label.key, label]));
+  const labels = template.get('labels').byKey;
   const [pairs, requirements] = [selector.get('matchLabels'), selector.get('matchExpressions').items];
   if (pairs.entries.length + requirements.length === 0)
     selector.report('selector', 'must select by at least one label');
@@ -122,11 +122,7 @@ export const WORKLOAD_RULES: Readonly<Record<string, Check>> = {
   'core.v1.ReplicationControllerSpec': fields(COUNTS, runsForever, (spec) => {
     const template = spec.get('template', 'metadata');
     demand(spec.get('template'));
-    matchPairs(
-      spec.get('selector'),
-      template,
-      new Map(template.get('labels').entries.map((label) => [label.key, label])),
-    );
+    matchPairs(spec.get('selector'), template, template.get('labels').byKey);
   }),
   'policy.v1.PodDisruptionBudgetSpec': fields(
     { minAvailable: shareOfPods, maxUnavailable: shareOfPods },

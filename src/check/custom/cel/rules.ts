@@ -1,6 +1,7 @@
 /** Runs a schema's `x-kubernetes-validations`. */
 import { type Context, createContext, Script } from 'node:vm';
-import { type Node, scalarsIn } from '../../../yaml/tree.js';
+import { remembered } from '../../../collections/groups.js';
+import type { Node } from '../../../yaml/tree.js';
 import { type Field, quoted } from '../../values/field.js';
 import type { Schema, ValidationRule } from '../schema.js';
 import { convert, expressionOf } from './library.js';
@@ -12,6 +13,8 @@ const MOST_MILLISECONDS = 2000;
 const LOOPS = /\b(?:all|exists|exists_one|map|filter|bind|replace)\s*\(/;
 
 const tooSlow = new WeakSet<ValidationRule>();
+/** The rules of one value share them. */
+const variablesOf = new WeakMap<Field, object>();
 const call = new Script('work()');
 let context: Context | undefined;
 
@@ -34,7 +37,7 @@ function skip(field: Field, { rule }: ValidationRule): void {
 
 function messageOf(field: Field, rule: ValidationRule, variables: object): string {
   const written = rule.message || rule.rule;
-  if (!rule.messageExpression || scalarsIn(field.node).some(({ secret }) => secret)) return written;
+  if (!rule.messageExpression || field.holdsSecret) return written;
   try {
     return String(expressionOf(rule.messageExpression, rule)(variables)) || written;
   } catch {
@@ -44,7 +47,10 @@ function messageOf(field: Field, rule: ValidationRule, variables: object): strin
 
 function checkRule(field: Field, schema: Schema, rule: ValidationRule, isSound: boolean): void {
   try {
-    const variables = { self: celValue(field.node as Node, schema), oldSelf: convert('optional.none()') };
+    const variables = remembered(variablesOf, field, () => ({
+      self: celValue(field.node as Node, schema),
+      oldSelf: convert('optional.none()'),
+    }));
     if (expressionOf(rule.rule, rule)(variables) !== false) return;
     const keys = Array.from(
       (rule.fieldPath ?? '').matchAll(/\.([^.[]+)|\['([^']*)'\]/g),

@@ -1,1 +1,0 @@
-export { findKustomizations } from '../applications/kustomizations.js';
