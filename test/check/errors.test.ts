@@ -7,13 +7,17 @@ import { parseQuantity } from '../../src/check/values/quantity.js';
 import { apiTable } from '../../src/kubernetes/api/table.js';
 import { fromValue } from '../../src/yaml/json.js';
 import { object } from '../support/engine.js';
-import { changed, FAULTS, SOUND } from './faults.js';
+import { changed, FAULTS, HARMLESS, SOUND } from './faults.js';
 import { checkObjects, workload } from './support.js';
 
 const crds = SOUND.filter(({ kind }) => kind === 'CustomResourceDefinition');
 
 test('objects that a server accepts have no finding', async () => {
   expect(await checkObjects(SOUND)).toMatchObject({ findings: [], notChecked: [], objects: SOUND.length });
+});
+
+test.each(HARMLESS)('a server does not mind what the %s has at %s', async (kind, path, value) => {
+  expect((await checkObjects([changed(kind, path, value)], { crds })).errors).toBe(0);
 });
 
 describe.each(Object.entries(FAULTS))('%s', (kind, faults) => {
@@ -109,6 +113,19 @@ describe('what is not checked', () => {
     ]);
     expect(notChecked).toEqual([{ what: 'example.com/v1 Widget', reason: 'there is no schema for it', count: 2 }]);
     expect(rules).toEqual(['type']);
+  });
+
+  test.each([
+    "'É'.lowerAscii() == 'É' && 'é'.upperAscii() == 'é'",
+    "url('HTTPS://Shop.example:443').getHost() == 'Shop.example:443' && url('https://a').getEscapedPath() == ''",
+    "isURL('http://a:99999') && !isURL('shop.example')",
+    "cidr('10.0.0.0/8').containsIP('10.1.2.3') && !cidr('::/64').containsIP('10.1.2.3') && !isIP('::ffff:10.1.2.3')",
+    "sets.contains(['a', 'b'], ['a']) && !sets.intersects(['a'], ['b']) && ['a', 'b'].indexOf('b') == 1",
+    "format.dns1123Label().validate('Web').hasValue() && !format.qualifiedName().validate('a/b').hasValue()",
+  ])('%s holds, as in Kubernetes', async (rule) => {
+    const outcome = (text) => checkObjects([widget], { crds: [withRule(text)] });
+    expect(await outcome(rule)).toMatchObject({ rules: [], notChecked: [] });
+    expect((await outcome(`!(${rule})`)).rules).toEqual(['cel']);
   });
 
   const digits = '[0,1,2,3,4,5,6,7,8,9]';

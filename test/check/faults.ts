@@ -18,6 +18,17 @@ const POD = 'spec/template/spec';
 const MAIN = `${POD}/containers/0`;
 const SPEC_SCHEMA = 'spec/versions/0/schema/openAPIV3Schema/properties/spec';
 
+/** Single changes that look like faults, in parts that a kube-apiserver does not validate. */
+export const HARMLESS = [
+  ['Deployment', 'spec/template/metadata/ownerReferences', [{ name: 'web' }]],
+  ['Deployment', `${MAIN}/restartPolicy`, 'never'],
+  ['StatefulSet', `${POD}/hostname`, 'db.shop'],
+  ['HorizontalPodAutoscaler', 'spec/metrics/1/external/metric/selector', { matchLabels: { queue: 'shop/orders' } }],
+  ['LimitRange', 'spec/limits/0/default', { 'example.com/gpu': '500m' }],
+  ['Service', 'spec', { ports: [{ port: 80 }], sessionAffinityConfig: { clientIP: { timeoutSeconds: 0 } } }],
+  ['Widget', 'metadata/finalizers', ['keep']],
+];
+
 export const FAULTS = {
   Deployment: [
     ['apiVersion', 'apps/v2', 'unknown-api'],
@@ -74,6 +85,11 @@ export const FAULTS = {
     [`${MAIN}/volumeMounts/0/name`, 'setings', 'volume-mount'],
     [`${MAIN}/volumeMounts/0/mountPath`, '/tmp', 'duplicate'],
     [`${MAIN}/volumeMounts/0/subPath`, '../x', 'format'],
+    [`${MAIN}/volumeMounts/0/mountPropagation`, 'Bidirectional', 'conflict'],
+    [`${MAIN}/lifecycle/preStop/sleep/seconds`, 31, 'range'],
+    [`${MAIN}/resources/limits`, { 'example.com/gpu': 0.5 }, 'resources'],
+    [`${POD}/securityContext/sysctls/0/name`, 'net core', 'name'],
+    ['metadata/finalizers/0', 'keep', 'name'],
   ],
   StatefulSet: [
     ['metadata/name', 'db.main', 'name'],
@@ -86,6 +102,9 @@ export const FAULTS = {
   Job: [
     [`${POD}/restartPolicy`, undefined, 'restart-policy'],
     ['metadata/generateName', 'Migrate-', 'name'],
+    ['spec/template/metadata', { labels: { 'controller-uid': 'f3fe3a46' } }, 'conflict'],
+    ['spec/podReplacementPolicy', 'TerminatingOrFailed', 'conflict'],
+    ['spec/podFailurePolicy/rules/0/onExitCodes/containerName', 'migrat', 'name'],
     ['metadata/name', 'a'.repeat(64), 'name'],
   ],
   CronJob: [
@@ -97,6 +116,8 @@ export const FAULTS = {
   ],
   HorizontalPodAutoscaler: [
     ['spec/maxReplicas', 1, 'range'],
+    ['spec/scaleTargetRef/apiVersion', undefined, 'required'],
+    ['spec/metrics/0/resource/target/averageValue', '1', 'conflict'],
     ['spec/metrics/0/resource/target/averageUtilization', undefined, 'required'],
   ],
   PodDisruptionBudget: [['spec/maxUnavailable', 1, 'conflict']],
@@ -118,6 +139,8 @@ export const FAULTS = {
     ['spec/ports/0/port', 0, 'port'],
     ['spec/type', 'ClusterIP', 'conflict'],
     ['spec/clusterIP', 'None', 'conflict'],
+    ['spec/trafficDistribution', 'Close', 'enum'],
+    ['spec/sessionAffinityConfig/clientIP/timeoutSeconds', 0, 'range'],
   ],
   Ingress: [
     ['spec/rules/0/host', 'https://shop.example.com', 'format'],
@@ -132,6 +155,12 @@ export const FAULTS = {
   PersistentVolumeClaim: [
     ['spec/resources', undefined, 'required'],
     ['spec/accessModes/0', 'ReadWrite', 'enum'],
+    ['spec/dataSourceRef', { kind: 'VolumeSnapshot', name: 'old' }, 'required'],
+  ],
+  EndpointSlice: [['endpoints/0/addresses/0', 'db.example.com', 'format']],
+  ValidatingAdmissionPolicy: [
+    ['spec/validations', undefined, 'required'],
+    ['spec/matchConstraints/resourceRules/0/operations', undefined, 'required'],
   ],
   PersistentVolume: [['spec/csi', undefined, 'required']],
   LimitRange: [

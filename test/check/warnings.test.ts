@@ -31,6 +31,13 @@ describe('references', () => {
     expect((await checkObjects([present, wanted, user])).rules).toEqual([]);
   });
 
+  test('a near name is found among hundreds of objects that nothing uses', async () => {
+    const others = Array.from({ length: 300 }, (_, index) => object('ConfigMap', `dashboard-${index}`));
+    const user = workload('web', { envFrom: [{ configMapRef: { name: 'setitngs' } }] });
+    const { findings } = await checkObjects([...others, object('ConfigMap', 'settings'), user]);
+    expect(findings).toMatchObject([{ rule: 'near-name', hint: 'Did you mean settings?' }]);
+  });
+
   test('an object in another namespace is not near', async () => {
     const reader = { ...reading('setings'), metadata: { name: 'web', namespace: 'a' } };
     expect((await checkObjects([settings('settings', { namespace: 'b' }), reader])).rules).toEqual([]);

@@ -45,7 +45,7 @@ add patch --path a.yaml --label-selector a=b --annotation-selector c; add patch 
 add configmap c --from-literal=Z=a,b; add configmap c --from-literal=A=9; add configmap d --from-file=a.yaml,k=b.yaml
 add configmap d --from-env-file=app.env --behavior merge --namespace n --disableNameSuffixHash; add configmap d
 add configmap d --from-env-file=app.env --from-literal=A=1; add configmap d --from-env-file=gone; add configmap d --from-literal=A
-add configmap d --from-file=k=?.yaml; add configmap d --from-file=?.yaml; add configmap d --from-literal=A=1 --behavior other
+add configmap d --from-file=parts; add configmap d --from-file=k=?.yaml; add configmap d --from-file=?.yaml; add configmap d --from-literal=A=1 --behavior other
 add secret t --from-literal=A=1; add secret t --from-literal=A=1 --type a/b; add secret s --from-literal=B=1 --type a/b
 add buildmetadata managedByLabel; add buildmetadata originAnnotations
 remove resource a.yaml; remove resource *; remove resource parts/*; remove resource gone; remove transformer [^a].yaml

@@ -8,7 +8,7 @@ import type { Entry, Field } from '../values/field.js';
 import { BASE64, TIME } from '../values/forms.js';
 import { amountOf, suggestQuantity } from '../values/quantity.js';
 import { hasType } from '../values/types.js';
-import { DEFINITION_RULES, NOT_ENFORCED, SCHEMA_PROPS } from './rules/index.js';
+import { DEFINITION_RULES, NOT_ENFORCED, ONLY_DECODED, SCHEMA_PROPS } from './rules/index.js';
 
 /**
  * - `whole`: the server validates this part.
@@ -17,8 +17,13 @@ import { DEFINITION_RULES, NOT_ENFORCED, SCHEMA_PROPS } from './rules/index.js';
  */
 type Depth = 'whole' | 'decoded' | 'lax';
 
+interface KnownField extends ApiField {
+  readonly choice: Check | undefined;
+  readonly isOnlyDecoded: ((map: Field) => boolean) | undefined;
+}
+
 interface Definition {
-  readonly fields: ReadonlyMap<string, ApiField & { readonly choice: Check | undefined }>;
+  readonly fields: ReadonlyMap<string, KnownField>;
   readonly required: readonly string[];
   readonly rules: Check | undefined;
 }
@@ -50,8 +55,9 @@ function definitionOf(name: string): Definition {
     const isEnforced = (key: string): boolean => !NOT_ENFORCED.has(`${name}.${key}`);
     const fields = Object.keys(apiTable().definitions[name] ?? {}).map((key) => {
       const field = apiField(name, key) as ApiField;
-      const choice = field.enum && oneOf(...field.enum);
-      return [key, { ...field, choice: choice && field.type.startsWith('[]') ? each(choice) : choice }] as const;
+      const value = field.enum && oneOf(...field.enum);
+      const choice = value && field.type.startsWith('[]') ? each(value) : value;
+      return [key, { ...field, choice, isOnlyDecoded: ONLY_DECODED.get(`${name}.${key}`) }] as const;
     });
     const required = fields.filter(([key, field]) => field.required && isEnforced(key)).map(([key]) => key);
     return { fields: new Map(fields), required, rules: DEFINITION_RULES[name] };
@@ -90,7 +96,7 @@ function checkDefinition(map: Field, name: string, depth: Depth, outer: Definiti
       // These may be a schema or something else, so the server has a reader of its own for them.
       if (field.node?.kind === 'map') checkDefinition(field, name, 'lax', definition);
     } else if (field.exists) {
-      const isIgnored = field.key === 'status' || field.key === 'managedFields';
+      const isIgnored = field.key === 'status' || known.isOnlyDecoded?.(map);
       checkStructure(field, known.type, isIgnored ? 'decoded' : depth, definition);
       if (depth === 'whole' && field.isSet) known.choice?.(field);
     }

@@ -1,30 +1,13 @@
 /** What a custom resource's schema asks of one value, apart from its type and its children. */
-import { isIPv4, isIPv6 } from 'node:net';
 import { didYouMean } from '../../diagnostics/suggest.js';
+import { sameValue } from '../../yaml/equal.js';
 import { fromValue, writeJson } from '../../yaml/json.js';
 import type { Node } from '../../yaml/tree.js';
-import { formed, listed, refuseRepeats, type TextForm } from '../values/checks.js';
+import { formed, listed, refuseRepeats } from '../values/checks.js';
 import { Field, quoted } from '../values/field.js';
-import { BASE64, CIDR, TIME } from '../values/forms.js';
 import { patternOf } from '../values/patterns.js';
+import { FORMATS } from './formats.js';
 import type { Schema } from './schema.js';
-
-const time: TextForm = { ...TIME, test: (text) => TIME.test(text.toUpperCase()) };
-
-/** Kubernetes passes over a format that it does not know. */
-const FORMATS = new Map<string | undefined, TextForm>([
-  ['byte', BASE64],
-  ['date-time', time],
-  ['datetime', time],
-  ['date', { test: (text) => TIME.test(`${text}T00:00:00Z`), expected: 'a date such as 2025-01-31' }],
-  ['duration', { test: (text) => /^[-+]?0$|\d\s*[a-zµ]/i.test(text), expected: 'a duration such as 1h30m' }],
-  ['ipv4', { test: isIPv4, expected: 'an IPv4 address' }],
-  ['ipv6', { test: isIPv6, expected: 'an IPv6 address' }],
-  ['cidr', CIDR],
-  ['uri', { test: (text) => /^(?:\/|[a-z][a-z\d+.-]*:|\*$)/i.test(text), expected: 'a URI' }],
-  ['email', { test: (text) => /.@./.test(text), expected: 'an email address' }],
-  ['uuid', { test: (text) => /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i.test(text), expected: 'a UUID' }],
-]);
 
 const asJson = (node: Node | undefined): string => (node ? writeJson(node, { sortKeys: true }) : 'null');
 
@@ -63,12 +46,9 @@ function checkList(list: Field, schema: Schema): void {
 }
 
 function checkChoice(field: Field, choices: readonly unknown[]): void {
-  if (
-    field.isText
-      ? choices.includes(field.text)
-      : choices.some((choice) => asJson(fromValue(choice)) === asJson(field.node))
-  )
-    return;
+  const isChoice = (choice: unknown): boolean =>
+    field.isText ? choice === field.text : sameValue(fromValue(choice), field.node);
+  if (choices.some(isChoice)) return;
   const words = choices.map((choice) => (typeof choice === 'string' && choice ? choice : JSON.stringify(choice)));
   field.mustBe('enum', listed(words), didYouMean(field.text, words));
 }

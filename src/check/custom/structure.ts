@@ -2,9 +2,10 @@
 import { addTo, remembered } from '../../collections/groups.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { OBJECT_META } from '../../kubernetes/api/table.js';
+import { labelsAndAnnotations } from '../builtin/rules/metadata.js';
 import { checkStructure } from '../builtin/structure.js';
 import type { Finding } from '../findings/finding.js';
-import { listed, required } from '../values/checks.js';
+import { fields, listed, required } from '../values/checks.js';
 import { type Entry, Field } from '../values/field.js';
 import { hasType, isValueType } from '../values/types.js';
 import { checkConstraints } from './constraints.js';
@@ -14,6 +15,8 @@ const PRESERVE = 'x-kubernetes-preserve-unknown-fields';
 /** Bounds the search for a hint. */
 const MOST_PROPERTIES = 300;
 const OF_EVERY_OBJECT = new Set(['apiVersion', 'kind', 'metadata']);
+
+const embeddedObject = fields({ metadata: labelsAndAnnotations }, required('apiVersion', 'kind'));
 
 /** Reports the fields that the server would drop. */
 export function refuseUnknownFields(field: Field, schema: Schema, keepsUnknown = schema[PRESERVE]): void {
@@ -65,7 +68,7 @@ export function checkValue(field: Field, schema: Schema, ruled: [Field, Schema][
   const type = schema['x-kubernetes-int-or-string'] ? 'int-or-string' : (schema.type ?? '');
   if (isValueType(type) && !hasType(field, type)) return;
   checkConstraints(field, schema);
-  if (schema['x-kubernetes-embedded-resource']) required('apiVersion', 'kind')(field);
+  if (schema['x-kubernetes-embedded-resource']) embeddedObject(field);
   if (schema['x-kubernetes-validations']) ruled.push([field, schema]);
   if (schema.items) for (const item of field.items) checkValue(item, schema.items, ruled);
   for (const child of field.entries) {

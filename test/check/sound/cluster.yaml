@@ -74,3 +74,11 @@ spec:
     versionPriority: 10,
     service: { name: web, namespace: shop },
   }
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: { name: few-replicas }
+spec:
+  matchConstraints:
+    resourceRules: [{ apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [deployments] }]
+  validations: [{ expression: object.spec.replicas < 10 }]

@@ -49,3 +49,10 @@ spec:
   egress:
     - to: [{ ipBlock: { cidr: 10.0.0.0/8, except: [10.1.0.0/16] } }]
       ports: [{ protocol: TCP, port: 5000, endPort: 5010 }]
+---
+apiVersion: discovery.k8s.io/v1
+kind: EndpointSlice
+metadata: { name: legacy }
+addressType: IPv4
+endpoints: [{ addresses: [10.1.2.3] }]
+ports: [{ name: sql, port: 5432 }]

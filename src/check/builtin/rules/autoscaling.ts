@@ -2,9 +2,11 @@ import {
   atLeastOne,
   type Check,
   demand,
+  exactlyOne,
   fields,
   forbid,
   formed,
+  notEmpty,
   oneOf,
   positive,
   range,
@@ -21,8 +23,19 @@ const SOURCES = {
   External: 'external',
 };
 
+/** From this version on, a server wants to know the group of what is scaled. */
+const TARGET_NEEDS_GROUP = 34;
+
+const scaleTargetRef: Check = (target) => {
+  const apiVersion = target.get('apiVersion');
+  if (target.subject.minor < TARGET_NEEDS_GROUP || target.get('kind').text === 'ReplicationController') return;
+  if (!apiVersion.isSet) demand(apiVersion);
+  else if (apiVersion.isText && !apiVersion.text.includes('/'))
+    apiVersion.mustBe('format', 'a group and a version, such as apps/v1');
+};
+
 const spec = fields(
-  { minReplicas: positive, maxReplicas: positive, targetCPUUtilizationPercentage: positive },
+  { scaleTargetRef, minReplicas: positive, maxReplicas: positive, targetCPUUtilizationPercentage: positive },
   (map) => {
     const [least, most] = [map.get('minReplicas'), map.get('maxReplicas')];
     if ((least.number ?? 0) > (most.number ?? Infinity))
@@ -37,9 +50,7 @@ const metric = fields({ type: oneOf(...Object.keys(SOURCES)) }, (map) => {
     (name === type ? demand : forbid)(map.get(key), `with the type ${type}`);
 });
 
-function targetHas(...keys: string[]): Check {
-  return fields({ target: atLeastOne(...keys) });
-}
+const targetHas = (check: Check): Check => fields({ target: check });
 
 const reference = fields({ kind: formed('name', PATH_SEGMENT), name: formed('name', PATH_SEGMENT) });
 
@@ -57,15 +68,18 @@ export const AUTOSCALING_RULES: Readonly<Record<string, Check>> = {
     value: aboveZero,
     averageValue: aboveZero,
   }),
-  'autoscaling.v2.ResourceMetricSource': targetHas('averageUtilization', 'averageValue'),
-  'autoscaling.v2.ContainerResourceMetricSource': targetHas('averageUtilization', 'averageValue'),
-  'autoscaling.v2.PodsMetricSource': targetHas('averageValue'),
-  'autoscaling.v2.ObjectMetricSource': targetHas('value', 'averageValue'),
-  'autoscaling.v2.ExternalMetricSource': targetHas('value', 'averageValue'),
-  'autoscaling.v2.HPAScalingRules': fields({
-    stabilizationWindowSeconds: range(0, 3600),
-    selectPolicy: oneOf('Max', 'Min', 'Disabled'),
-  }),
+  'autoscaling.v2.ResourceMetricSource': targetHas(exactlyOne('averageUtilization', 'averageValue')),
+  'autoscaling.v2.ContainerResourceMetricSource': targetHas(exactlyOne('averageUtilization', 'averageValue')),
+  'autoscaling.v2.PodsMetricSource': targetHas(atLeastOne('averageValue')),
+  'autoscaling.v2.ObjectMetricSource': targetHas(atLeastOne('value', 'averageValue')),
+  'autoscaling.v2.ExternalMetricSource': targetHas(exactlyOne('value', 'averageValue')),
+  'autoscaling.v2.HPAScalingRules': fields(
+    {
+      stabilizationWindowSeconds: range(0, 3600),
+      selectPolicy: oneOf('Max', 'Min', 'Disabled'),
+    },
+    notEmpty('policies'),
+  ),
   'autoscaling.v2.HPAScalingPolicy': fields({
     type: oneOf('Pods', 'Percent'),
     value: positive,

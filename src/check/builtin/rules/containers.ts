@@ -59,6 +59,12 @@ const envFieldPath: Check = (field) => {
 
 const succeedsOnce = fields({ successThreshold: range(0, 1) });
 
+const propagatesIfPrivileged: Check = (container) => {
+  if (container.get('securityContext', 'privileged').boolean) return;
+  for (const mode of container.get('volumeMounts').items.map((mount) => mount.get('mountPropagation')))
+    if (mode.text === 'Bidirectional') mode.report('conflict', 'can be Bidirectional only in a privileged container');
+};
+
 const container = fields(
   {
     name: dnsLabel,
@@ -68,10 +74,10 @@ const container = fields(
     livenessProbe: succeedsOnce,
     startupProbe: succeedsOnce,
     readinessProbe: (probe) => forbid(probe.get('terminationGracePeriodSeconds'), 'in a readiness probe'),
-    restartPolicy: oneOf('Always', 'Never', 'OnFailure'),
     resizePolicy: uniqueBy('resourceName'),
   },
   required('image'),
+  propagatesIfPrivileged,
 );
 
 const localhostProfile: Check = (profile) => {
@@ -125,13 +131,14 @@ export const CONTAINER_RULES: Readonly<Record<string, Check>> = {
       successThreshold: notNegative,
       failureThreshold: notNegative,
       terminationGracePeriodSeconds: range(1),
-      tcpSocket: fields({ port: portNumberOrName }),
     },
     exactlyOne('exec', 'httpGet', 'tcpSocket', 'grpc'),
   ),
   'core.v1.LifecycleHandler': exactlyOne('exec', 'httpGet', 'tcpSocket', 'sleep'),
   'core.v1.ExecAction': required('command'),
   'core.v1.HTTPGetAction': fields({ port: portNumberOrName }),
+  'core.v1.TCPSocketAction': fields({ port: portNumberOrName }),
+  'core.v1.SleepAction': fields({ seconds: notNegative }),
   'core.v1.HTTPHeader': fields({
     name: formed('name', { test: (text) => /^[-A-Za-z\d]+$/.test(text), expected: 'letters, digits and "-"' }),
   }),
@@ -141,6 +148,12 @@ export const CONTAINER_RULES: Readonly<Record<string, Check>> = {
     { runAsUser: ID, runAsGroup: ID, fsGroup: ID, supplementalGroups: each(ID), sysctls: uniqueBy('name') },
     notEmpty('fsGroupChangePolicy'),
   ),
-  'core.v1.SeccompProfile': localhostProfile,
+  'core.v1.Sysctl': fields({
+    name: formed('name', {
+      test: (text) => text.split(/[./]/).every((part) => /^[a-z\d](?:[-_a-z\d]*[a-z\d])?$/.test(part)),
+      expected: 'a name such as net.core.somaxconn',
+    }),
+  }),
+  'core.v1.SeccompProfile': fields({ localhostProfile: relativePath }, localhostProfile),
   'core.v1.AppArmorProfile': localhostProfile,
 };

@@ -1,4 +1,15 @@
-import { type Check, demand, fields, forbid, notEmpty, notNegative, required } from '../../values/checks.js';
+import {
+  type Check,
+  demand,
+  exactlyOne,
+  fields,
+  forbid,
+  notEmpty,
+  notNegative,
+  required,
+} from '../../values/checks.js';
+import { KnownNames } from '../../values/known-names.js';
+import { containersOf } from './pods.js';
 import { schedule, timeZone } from './schedule.js';
 import { selectsOwnPods } from './workloads.js';
 
@@ -12,6 +23,18 @@ const podsEnd: Check = (spec) => {
     policy.mustBe('restart-policy', 'Never when there is a podFailurePolicy');
 };
 
+const failurePolicyFits: Check = (spec) => {
+  const policy = spec.get('podFailurePolicy');
+  if (!policy.isSet) return;
+  const replacement = spec.get('podReplacementPolicy');
+  if (replacement.text === 'TerminatingOrFailed')
+    replacement.mustBe('conflict', 'Failed when there is a podFailurePolicy');
+  const containers = KnownNames.of(containersOf(spec.get('template', 'spec')).map((one) => one.get('name')));
+  for (const name of policy.get('rules').items.map((rule) => rule.get('onExitCodes', 'containerName')))
+    if (name.text && !containers.has(name.text))
+      name.mustBe('name', 'the name of a container of the pod', containers.hintFor(name));
+};
+
 const jobSpec = fields(
   {
     parallelism: notNegative,
@@ -23,6 +46,7 @@ const jobSpec = fields(
     ttlSecondsAfterFinished: notNegative,
   },
   podsEnd,
+  failurePolicyFits,
   (spec) => {
     if (spec.get('completionMode').text !== 'Indexed') {
       for (const key of ['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'])
@@ -35,12 +59,17 @@ const jobSpec = fields(
 const jobSelector: Check = (spec) => {
   const selector = spec.get('selector');
   if (spec.get('manualSelector').boolean) demand(selector, 'with manualSelector');
+  else {
+    for (const key of ['controller-uid', 'batch.kubernetes.io/controller-uid'])
+      forbid(spec.get('template', 'metadata', 'labels', key), 'without manualSelector, as the server writes it');
+  }
   if (selector.get('matchLabels').entries.length > 0) selectsOwnPods(spec);
 };
 
 export const JOB_RULES: Readonly<Record<string, Check>> = {
   'batch.v1.Job': fields({ spec: jobSelector }, required('spec')),
   'batch.v1.JobSpec': jobSpec,
+  'batch.v1.PodFailurePolicyRule': exactlyOne('onExitCodes', 'onPodConditions'),
   'batch.v1.CronJob': required('spec'),
   'batch.v1.CronJobSpec': fields(
     {

@@ -56,6 +56,12 @@ function shortened(longest: number): TextForm {
 const LOOSELY_NAMED =
   /^(rbac|apiregistration|certificates)\.|\.(PodDisruptionBudget|Event|IPAddress|CSIDriver)$|Review$|^unknown$/;
 
+const NEEDS_OWNED_FINALIZERS = /^(core|apps|batch|autoscaling|networking|rbac|storage|scheduling)\./;
+const OWNED_FINALIZER: TextForm = {
+  test: (text) => QUALIFIED_NAME.test(text) && /\/|^(kubernetes|orphan|foregroundDeletion)$/.test(text),
+  expected: 'a name after a domain, such as example.com/cleanup',
+};
+
 /** A Job's name becomes a label, and a CronJob's the start of a Job's. */
 function nameFormOf(object: Field, definition: string): TextForm {
   if (definition === 'core.v1.Namespace' || definition === 'apps.v1.StatefulSet') return DNS_LABEL;
@@ -79,7 +85,9 @@ export function checkMetadata(object: Field, isClusterScoped: boolean, definitio
   const overwritten = definition === 'core.v1.Namespace' && 'kubernetes.io/metadata.name';
   all(labelKeys, each(when(({ key }) => key !== overwritten, labelValue)))(metadata.get('labels'));
   annotations(metadata.get('annotations'));
-  each(formed('name', QUALIFIED_NAME))(metadata.get('finalizers'));
+  each(formed('name', NEEDS_OWNED_FINALIZERS.test(definition) ? OWNED_FINALIZER : QUALIFIED_NAME))(
+    metadata.get('finalizers'),
+  );
 }
 
 export const valuesFitOperator: Check = (requirement) => {
@@ -89,7 +97,8 @@ export const valuesFitOperator: Check = (requirement) => {
   if (/^(Exists|DoesNotExist)$/.test(operator)) forbid(values, `with the operator ${operator}`);
 };
 
-export const SELECTOR_RULES: Readonly<Record<string, Check>> = {
+export const METADATA_RULES: Readonly<Record<string, Check>> = {
+  'core.v1.NamespaceSpec': fields({ finalizers: each(formed('name', OWNED_FINALIZER)) }),
   'meta.v1.LabelSelector': fields({ matchLabels: labels }),
   'meta.v1.LabelSelectorRequirement': fields(
     { key: qualifiedName, operator: oneOf('In', 'NotIn', 'Exists', 'DoesNotExist'), values: each(labelValue) },

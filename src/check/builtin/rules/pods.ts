@@ -11,6 +11,7 @@ import {
   refuseRepeats,
   required,
   uniqueBy,
+  when,
 } from '../../values/checks.js';
 import type { Field } from '../../values/field.js';
 import { dnsLabel, dnsSubdomain, ipAddress, labelValue, qualifiedName } from '../../values/forms.js';
@@ -49,6 +50,22 @@ const hostPortsFit: Check = (pod) => {
   }
 };
 
+/** Before this version only an init container may have a restart policy. This one drops a policy that it cannot use. */
+const CONTAINER_RESTART_RULES = 34;
+
+const restartPolicy: Check = (policy) => {
+  const { minor } = policy.subject;
+  if (minor > CONTAINER_RESTART_RULES) oneOf('Always', 'Never', 'OnFailure')(policy);
+  else if (minor === CONTAINER_RESTART_RULES) return;
+  else if (policy.parent?.parent?.key === 'initContainers') oneOf('Always')(policy);
+  else
+    policy.report(
+      'restart-policy',
+      'cannot be set on a container that is no init container',
+      'It belongs one level up.',
+    );
+};
+
 const initContainer: Check = (container) => {
   if (container.get('restartPolicy').text === 'Always') return;
   for (const key of ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe']) {
@@ -56,32 +73,34 @@ const initContainer: Check = (container) => {
   }
 };
 
-/** From this version on, a server takes a restart policy on any container. */
-const CONTAINER_RESTART_RULES = 34;
+const DEFAULT_GRACE_SECONDS = 30;
 
-const mainContainer: Check = (container) => {
-  const policy = container.get('restartPolicy');
-  if (policy.isSet && container.subject.minor < CONTAINER_RESTART_RULES) {
-    policy.report(
-      'restart-policy',
-      'cannot be set on a container that is no init container',
-      'It belongs one level up.',
-    );
+const sleepsEndInTime: Check = (pod) => {
+  const grace = pod.get('terminationGracePeriodSeconds').number ?? DEFAULT_GRACE_SECONDS;
+  for (const hook of containersOf(pod).flatMap((container) => container.get('lifecycle').entries)) {
+    const seconds = hook.get('sleep', 'seconds');
+    if (grace >= 0 && (seconds.number ?? 0) > grace)
+      seconds.mustBe('range', 'at most the terminationGracePeriodSeconds of the pod', 'That is 30 by default.');
   }
 };
 
+/** A StatefulSet's controller gives each pod these names, so its server passes over what the template says. */
+const hostName = when((field) => field.root.get('kind').text !== 'StatefulSet', dnsLabel);
+
 const podSpec = fields(
   {
-    containers: each(mainContainer),
-    initContainers: each(initContainer),
+    containers: each(fields({ restartPolicy })),
+    initContainers: each(fields({ restartPolicy }, initContainer)),
     volumes: uniqueBy('name'),
     nodeSelector: labels,
     serviceAccountName: dnsSubdomain,
     nodeName: dnsSubdomain,
     priorityClassName: dnsSubdomain,
     runtimeClassName: dnsSubdomain,
-    hostname: dnsLabel,
-    subdomain: dnsLabel,
+    hostname: hostName,
+    subdomain: hostName,
+    schedulingGates: uniqueBy('name'),
+    resourceClaims: uniqueBy('name'),
     activeDeadlineSeconds: range(1, 2 ** 31 - 1),
     ephemeralContainers: (list) => forbid(list, 'when a pod is created'),
     topologySpreadConstraints: (list) =>
@@ -97,6 +116,7 @@ const podSpec = fields(
   },
   mountsHaveVolumes,
   hostPortsFit,
+  sleepsEndInTime,
 );
 
 const toleration = fields({ key: qualifiedName }, (map) => {
@@ -116,12 +136,20 @@ export const POD_RULES: Readonly<Record<string, Check>> = {
     { spec: (pod) => containersOf(pod).map((one) => noOuterSpace(one.get('image'))) },
     required('spec'),
   ),
+  'core.v1.PodTemplate': required('template'),
   'core.v1.PodTemplateSpec': fields({ metadata: labelsAndAnnotations }, required('spec')),
   'core.v1.PodSpec': podSpec,
   'core.v1.PodOS': fields({ name: oneOf('linux', 'windows') }),
   'core.v1.PodDNSConfig': fields({ nameservers: each(ipAddress), options: each(required('name')) }),
   'core.v1.PodReadinessGate': fields({ conditionType: qualifiedName }),
-  'core.v1.HostAlias': fields({ ip: ipAddress, hostnames: each(dnsSubdomain) }),
+  'core.v1.HostAlias': fields({ ip: ipAddress, hostnames: each(dnsSubdomain) }, required('ip')),
+  'core.v1.PodSchedulingGate': fields({ name: qualifiedName }),
+  'core.v1.PodResourceClaim': fields({
+    name: dnsLabel,
+    resourceClaimName: dnsSubdomain,
+    resourceClaimTemplateName: dnsSubdomain,
+  }),
+  'node.v1.RuntimeClass': fields({ handler: dnsLabel }),
   'core.v1.Toleration': toleration,
   'core.v1.NodeSelectorRequirement': fields({ key: qualifiedName }, valuesFitOperator),
   'core.v1.PreferredSchedulingTerm': fields({ weight: range(1, 100) }),

@@ -14,10 +14,15 @@ export const resourceNames = each((field) => {
       'is not a resource',
       'Use cpu, memory, ephemeral-storage, or a name such as example.com/gpu.',
     );
-  } else if (isExtended(name) && !Number.isInteger(amountOf(field) ?? 0)) field.mustBe('resources', 'a whole number');
+  }
 });
 
-const resourceList = all(resourceNames, each(notNegativeAmount));
+const wholeIfExtended: Check = (field) => {
+  if (isExtended(String(field.key)) && !Number.isInteger(amountOf(field) ?? 0))
+    field.mustBe('resources', 'a whole number');
+};
+
+const resourceList = all(resourceNames, each(all(notNegativeAmount, wholeIfExtended)));
 
 const requestsFitLimits: Check = (resources) => {
   const limits = resources.get('limits').byKey;

@@ -5,6 +5,7 @@ import {
   fields,
   forbid,
   formed,
+  oneOf,
   range,
   refuseRepeats,
   required,
@@ -46,15 +47,21 @@ const fitsType: Check = (spec) => {
     formed('name', { ...DNS_SUBDOMAIN, test: (text) => !text || DNS_SUBDOMAIN.test(text.replace(/\.$/, '')) })(
       spec.get('externalName'),
     );
-    forbidAll('clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy');
+    forbidAll('clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'externalTrafficPolicy');
   } else if (!isHeadless) demand(spec.get('ports'));
   if (isHeadless && /^(NodePort|LoadBalancer)$/.test(type)) clusterIP.report('conflict', `cannot be None ${condition}`);
   if (/^(ClusterIP|NodePort|ExternalName)$/.test(type))
     forbidAll('loadBalancerSourceRanges', 'loadBalancerClass', 'allocateLoadBalancerNodePorts');
+  const healthPort = spec.get('healthCheckNodePort');
+  if (healthPort.number && !(type === 'LoadBalancer' && spec.get('externalTrafficPolicy').text === 'Local'))
+    forbid(healthPort, 'unless the type is LoadBalancer and externalTrafficPolicy is Local');
   if (type !== 'ClusterIP') return;
   if (!spec.get('externalIPs').isSet) forbidAll('externalTrafficPolicy');
   for (const port of spec.get('ports').items) if (port.get('nodePort').number) forbid(port.get('nodePort'), condition);
 };
+
+/** Older servers drop the field. */
+const TRAFFIC_DISTRIBUTION = 31;
 
 const clusterIP = when((field) => field.text !== 'None', ipAddress);
 
@@ -69,6 +76,10 @@ export const SERVICE_RULES: Readonly<Record<string, Check>> = {
       externalIPs: each(ipAddress),
       loadBalancerSourceRanges: each(formed('format', { ...CIDR, test: (text) => CIDR.test(text.trim()) })),
       loadBalancerClass: qualifiedName,
+      trafficDistribution: when(
+        ({ subject }) => subject.minor >= TRAFFIC_DISTRIBUTION,
+        oneOf('PreferClose', 'PreferSameZone', 'PreferSameNode'),
+      ),
     },
     fitsType,
   ),
@@ -80,6 +91,4 @@ export const SERVICE_RULES: Readonly<Record<string, Check>> = {
     appProtocol: qualifiedName,
   }),
   'core.v1.ClientIPConfig': fields({ timeoutSeconds: range(1, 86400) }),
-  'core.v1.EndpointAddress': fields({ ip: ipAddress, hostname: dnsLabel }),
-  'core.v1.EndpointPort': fields({ name: dnsLabel, port: portNumber }),
 };

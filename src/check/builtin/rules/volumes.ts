@@ -42,6 +42,12 @@ const accessModes: Check = (list) => {
   if (once && list.items.some(({ text }) => text !== once.text)) forbid(once, 'together with other modes');
 };
 
+/** Without a group, it can only be another claim. */
+const dataSource: Check = (source) => {
+  const kind = source.get('kind');
+  if (kind.text && kind.text !== 'PersistentVolumeClaim') demand(source.get('apiGroup'), `for the kind ${kind.shown}`);
+};
+
 const volumeFieldPath: Check = (field) => {
   if (/^metadata\.(labels|annotations)\['.+'\]$/.test(field.text)) return;
   oneOf('metadata.name', 'metadata.namespace', 'metadata.uid', 'metadata.labels', 'metadata.annotations')(field);
@@ -69,9 +75,7 @@ export const VOLUME_RULES: Readonly<Record<string, Check>> = {
     },
     exactlyOne('fieldRef', 'resourceFieldRef'),
   ),
-  'core.v1.EmptyDirVolumeSource': fields({
-    sizeLimit: notNegativeAmount,
-  }),
+  'core.v1.EmptyDirVolumeSource': fields({ sizeLimit: notNegativeAmount }),
   'core.v1.EphemeralVolumeSource': required('volumeClaimTemplate'),
   'core.v1.HostPathVolumeSource': fields({
     path: formed('format', { test: (text) => !climbs(text), expected: 'a path without ".."' }),
@@ -81,7 +85,7 @@ export const VOLUME_RULES: Readonly<Record<string, Check>> = {
   }),
   'core.v1.PersistentVolumeClaim': required('spec'),
   'core.v1.PersistentVolumeClaimSpec': fields(
-    { accessModes, storageClassName: dnsSubdomain },
+    { accessModes, storageClassName: dnsSubdomain, dataSourceRef: dataSource },
     required('accessModes'),
     (spec) => all(demand, aboveZero)(spec.get('resources', 'requests', 'storage')),
   ),

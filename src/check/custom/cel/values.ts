@@ -24,13 +24,13 @@ function scalarValue(scalar: Scalar, { type, format }: Schema): unknown {
   return format === 'byte' ? new Uint8Array(Buffer.from(scalar.text, 'base64')) : scalar.text;
 }
 
-/** A value as a rule sees it: whole numbers are `int`, text has the type of its format, and a null field is absent. */
+/** A value as a rule sees it: whole numbers are `int`, text has the type of its format, and a null property is absent. */
 export function celValue(node: Node, schema: Schema = {}): unknown {
   if (node.kind === 'scalar') return scalarValue(node, schema);
   if (node.kind === 'list') return node.items.map((item) => celValue(item, schema.items ?? {}));
   const map = new Map<string, unknown>();
   for (const [key, child] of node.entries()) {
-    if (isNull(child)) continue;
+    if (isNull(child) && schema.properties) continue;
     const value = celValue(child, schemaOfField(schema, key));
     map.set(key, value);
     if (schema.properties) map.set(escaped(key), value);
