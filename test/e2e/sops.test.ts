@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { below } from '../support/apps.js';
-import { BIN, commitAll, kustard, objectsIn, PROJECT } from '../support/cli.js';
+import { BIN, commitAll, git, kustard, objectsIn, PROJECT } from '../support/cli.js';
 import { containerOf } from '../support/engine.js';
 import { repository } from '../support/git-server.js';
 import { testFolder, writeTree } from '../support/host.js';
@@ -74,6 +74,28 @@ describe.skipIf(!hasSops)('SOPS files', () => {
     expect([explain.status, check.status]).toEqual([0, 0]);
     for (const { stdout, stderr } of [diff, explain]) expect(stdout + stderr).toContain('stand-ins');
     expect(readdirSync(spy)).toEqual(['sops']);
+  }, 60_000);
+
+  test("are opened by build --apps with the keys of each Application's own project", async () => {
+    const source = { repoURL: 'https://git.example.com/shop.git', path: 'app' };
+    const application = (project) =>
+      JSON.stringify({
+        apiVersion: 'argoproj.io/v1alpha1',
+        kind: 'Application',
+        metadata: { name: project },
+        spec: { project, source },
+      });
+    const root = testFolder({
+      ...below('app', await app()),
+      'argocd/shop.yaml': application('shop'),
+      'argocd/blog.yaml': application('blog'),
+    });
+    commitAll(root);
+    git(root, 'remote', 'add', 'origin', source.repoURL);
+    const build = (name) =>
+      kustard(['build', '--apps', 'argocd', '--app', name, '--sops-keys', testFolder(KEYS)], root);
+    expect(contentsOf(objectsIn(build('shop').stdout))).toEqual(CLEAR);
+    expect(build('blog')).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('blog has no key') });
   }, 60_000);
 
   test("go from a new key to a Secret by the manual's steps", () => {

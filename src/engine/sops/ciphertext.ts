@@ -14,7 +14,7 @@ export function warnOfCiphertext(
 ): void {
   const hint =
     sops === 'all'
-      ? 'The setting sops: all decrypts whole files, as sops wrote them. This value is not in one.'
+      ? 'The setting sops: all decrypts whole files, as sops wrote them. This value is not in one, or a base sets sops anew.'
       : 'To decrypt it, change the setting sops to all, as with the annotation kustard/sops: all.';
   for (const { doc } of objects) {
     if (isDecryptedInCluster(doc)) continue;

@@ -19,7 +19,7 @@ export function failureOf(name: string, outcome: Outcome, metadata: Metadata, ke
     const hint = 'Restore it from git, and make the change with sops edit. A merge of two edits does this too.';
     return new KustardError(`${name} was changed after it was encrypted, so its MAC does not match`, undefined, hint);
   }
-  const hint = `Run sops decrypt on the file to see why. kustard needs sops 3.10 or later.`;
+  const hint = 'It may have been edited without sops, or sops is older than 3.10. Run sops decrypt on it to see why.';
   return new KustardError(`sops cannot read ${name} (${failure})`, undefined, hint);
 }
 

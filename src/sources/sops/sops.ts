@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { resolve } from 'node:path';
 import pLimit from 'p-limit';
@@ -55,10 +56,11 @@ export class SopsProgram {
     const keys = projectKeys(options);
     const own = operatorEnvironment(options);
     const command = options.operator['sops-command'];
-    const file = command.includes('/') ? resolve(command) : findOnPath(command, own.PATH);
-    if (!file) {
+    const isPath = command.includes('/');
+    const file = isPath ? resolve(command) : findOnPath(command, own.PATH);
+    if (!file || !existsSync(file)) {
       const hint = `Install sops 3.10 or later, or name it with ${variableName('sops-command')} or --sops-command.`;
-      throw new KustardError(`${command} is not on PATH`, undefined, hint);
+      throw new KustardError(`${command} ${isPath ? 'does not exist' : 'is not on PATH'}`, undefined, hint);
     }
     // A path in a project's env file is then one in its folder.
     const cwd = keys?.folder ?? '.';

@@ -83,7 +83,7 @@ describe.skipIf(!hasSops)('sops', () => {
     ['blog/../shop', {}, 'is not the name of a project'],
     ['shop', { 'sops-keys': '' }, 'cannot decrypt a.yaml: no SOPS keys are set up'],
     ['shop', { 'sops-command': 'no-sops' }, 'cannot decrypt a.yaml: no-sops is not on PATH'],
-    ['shop', { 'sops-command': '/no/sops' }, 'cannot decrypt a.yaml: cannot run sops'],
+    ['shop', { 'sops-command': '/no/sops' }, 'cannot decrypt a.yaml: /no/sops does not exist'],
     ['broken', {}, 'one of the age keys is not valid'],
   ])('tells the project %j, with %j, what is wrong', async (project, operator, message) => {
     const setup = asProject(project, { ...SHOP, 'broken/a.agekey': 'AGE-SECRET-KEY-1HUNTER2' }, { operator });
