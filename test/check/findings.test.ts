@@ -17,6 +17,7 @@ const IN_CONTAINER = `${PATCH}  template:\n    spec:\n      containers:\n       
 describe('the place of a finding', () => {
   test.each([
     [`${PATCH}  replicas: two\n`, 'patch.yaml:6 type'],
+    [`${PATCH}  "stratgy": &fast\n    type: Recreate\n`, 'patch.yaml:6 unknown-field'],
     [
       `${IN_CONTAINER}          resouces:\n            # Small.\n            limits: {}\n`,
       'patch.yaml:10 unknown-field',

@@ -28,6 +28,22 @@ test('a fault in a shared base is told once, with every app that has it', () => 
   ]);
 });
 
+test('a base keeps a warning only if it reaches an overlay', () => {
+  const base = `${resources('route.yaml')}configMapGenerator: [{name: settings}]\n`;
+  const route = { apiVersion: 'example.com/v1', kind: 'Route', metadata: { name: 'a' } };
+  const follow = [{ kind: 'ConfigMap', fieldSpecs: [{ kind: 'Route', path: 'spec/configMapRef/name' }] }];
+  const folder = testFolder({
+    'base/kustomization.yaml': base,
+    'base/route.yaml': stringify({ ...route, spec: { configMapRef: { name: 'settings' } } }),
+    'blue/kustomization.yaml': `${resources('../base')}configurations: [names.yaml]\n`,
+    'blue/names.yaml': stringify({ nameReference: follow }),
+  });
+  expect(check(folder, '--recursive').brief).toEqual([]);
+  expect(check(folder, 'base', 'blue').brief).toEqual(['base/route.yaml:7 old-name']);
+  writeTree(folder, { 'green/kustomization.yaml': resources('../base') });
+  expect(check(folder, '--recursive').findings).toMatchObject([{ rule: 'old-name', apps: ['base', 'green'] }]);
+});
+
 test('warnings alone give the status 0', () => {
   const folder = testFolder({
     'kustomization.yaml': resources('a.yaml'),
@@ -116,6 +132,11 @@ describe('--apps', () => {
     git(folder, 'remote', 'add', 'origin', URL);
     return folder;
   }
+
+  test('a folder without an Application cannot be checked', () => {
+    const stderr = expect.stringContaining('no Application is defined in base');
+    expect(check(repository(), '--apps', 'base')).toMatchObject({ status: 2, stderr });
+  });
 
   test('two Applications that own one object are found, by where they deploy', () => {
     const folder = repository(

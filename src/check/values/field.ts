@@ -21,6 +21,8 @@ export type Entry = Field & { readonly key: string };
 
 const LONGEST_SHOWN = 80;
 const KEY_REACH = 400;
+/** What may stand between a key and its value: the colon, dashes, an anchor and comments. */
+const KEY_TO_VALUE = /^["']?:(?:[\s-]|&\S+\s|#[^\n]*\n)*$/;
 
 export function quoted(text: string): string {
   return JSON.stringify(text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text);
@@ -136,8 +138,8 @@ export class Field {
     // A map that a step has changed no longer knows where its keys stand.
     const from = Math.max(0, node.offset - KEY_REACH);
     const before = node.source.text.slice(from, node.offset);
-    const at = before.lastIndexOf(`${key}:`);
-    const isOwnKey = at >= 0 && /^(?:[\s-]|#[^\n]*\n)*$/.test(before.slice(at + key.length + 1));
+    const at = Math.max(...[':', '":', "':"].map((end) => before.lastIndexOf(key + end)));
+    const isOwnKey = at >= 0 && KEY_TO_VALUE.test(before.slice(at + key.length));
     return isOwnKey ? { source: node.source, offset: from + at } : node;
   }
 

@@ -13,6 +13,7 @@ import type { AppFindings, Finding } from '../../check/findings/finding.js';
 import { silenced } from '../../check/findings/silence.js';
 import { openObject } from '../../check/object.js';
 import { type DeployedBuild, findSharedObjects } from '../../check/ownership.js';
+import { KustardError } from '../../diagnostics/error.js';
 import { selectApplications, withWorkspace } from '../apps/select.js';
 import { showProgress } from '../terminal/progress.js';
 import { atRevision, type CheckRun, type Sides } from './plan.js';
@@ -68,7 +69,10 @@ export function checkApplications(run: CheckRun): Promise<Sides> {
   const { flags } = run;
   return withWorkspace(flags, run.settings, run.session, async (workspace, paths, root) => {
     const told: Told[] = [];
-    const now = await checkAll(workspace, await selectApplications(workspace, paths, flags), run, told);
+    const selected = await selectApplications(workspace, paths, flags);
+    if (selected.applications.length + selected.skipped.length === 0)
+      throw new KustardError(`no Application is defined in ${flags.apps?.join(', ') ?? 'this folder'}`);
+    const now = await checkAll(workspace, selected, run, told);
     const before = await atRevision(root, run, async ({ files, contents }) => {
       if (now.every(({ findings }) => findings.length === 0)) return [];
       const past = workspace.at(files, contents.changed);

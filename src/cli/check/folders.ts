@@ -1,6 +1,8 @@
 import { posix, resolve } from 'node:path';
+import { Inputs } from '../../applications/inputs/inputs.js';
 import { findKustomizations } from '../../applications/kustomizations.js';
 import { type Build, checkBuilds } from '../../check/check.js';
+import { withoutMendedWarnings } from '../../check/findings/bases.js';
 import { notBuilt } from '../../check/findings/failure.js';
 import type { AppFindings } from '../../check/findings/finding.js';
 import { KustardError } from '../../diagnostics/error.js';
@@ -8,6 +10,7 @@ import { showUrl } from '../../diagnostics/show-url.js';
 import { build } from '../../engine/build.js';
 import { looksRemote } from '../../engine/interfaces/host.js';
 import type { ParseCache } from '../../engine/interfaces/request.js';
+import { KUSTOMIZATION_NAMES } from '../../engine/kustomization/locate.js';
 import { createParseCache } from '../../sources/cache/parse-cache.js';
 import { withHost } from '../session/host.js';
 import { openTarget, requestOf, type Target } from '../session/target.js';
@@ -26,6 +29,17 @@ function foldersOf(targets: readonly Target[], { flags }: CheckRun): Target[] {
   return [...new Map(all.map((target) => [target.files.show(target.path), target])).values()];
 }
 
+/** The folders of the other kustomizations that a build has read. */
+function basesOf({ files, path }: Target, inputs: Inputs): string[] {
+  const own = files.find(path);
+  return inputs
+    .files()
+    .filter((file) => KUSTOMIZATION_NAMES.includes(posix.basename(file)))
+    .map(posix.dirname)
+    .filter((folder) => 'path' in own && folder !== own.path)
+    .map((folder) => files.show(folder));
+}
+
 async function checkAll(
   folders: readonly Target[],
   run: CheckRun,
@@ -40,12 +54,17 @@ async function checkAll(
     encryptedFiles: 'placeholders',
   } as const;
   const [builds, failures]: [Build[], AppFindings[]] = [[], []];
+  const bases = new Set<string>();
   for (const [index, { files, path }] of folders.entries()) {
     const app = files.show(path);
     if (folders.length > 1) showProgress(`[${index + 1}/${folders.length}] ${app}`);
     try {
-      const { objects, warnings } = await withHost(session, (host) => build({ ...request, files, path, host }));
+      const inputs = new Inputs(files);
+      const { objects, warnings } = await withHost(session, (host) =>
+        build({ ...request, files: inputs.tree, path, host }),
+      );
       builds.push({ app, objects });
+      if (run.flags.recursive) for (const base of basesOf({ files, path }, inputs)) bases.add(base);
       told.push(...warnings);
     } catch (error) {
       if (!(error instanceof KustardError)) throw error;
@@ -57,7 +76,7 @@ async function checkAll(
     session.signal.throwIfAborted();
   }
   showProgress('');
-  return [...failures, ...checkBuilds(builds, run.options)];
+  return [...failures, ...withoutMendedWarnings(checkBuilds(builds, run.options), bases)];
 }
 
 export function checkFolders(given: readonly string[], run: CheckRun): Promise<Sides> {
