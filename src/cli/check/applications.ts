@@ -16,7 +16,7 @@ import { type DeployedBuild, findSharedObjects } from '../../check/ownership.js'
 import { KustardError } from '../../diagnostics/error.js';
 import { selectApplications, withWorkspace } from '../apps/select.js';
 import { showProgress } from '../terminal/progress.js';
-import { atRevision, type CheckRun, type Sides } from './plan.js';
+import { atRevision, type CheckRun, type Sides } from './check-run.js';
 import { type Told, tellOnce } from './tell.js';
 
 const OWN_CLUSTER = 'https://kubernetes.default.svc';

@@ -15,7 +15,7 @@ import { createParseCache } from '../../sources/cache/parse-cache.js';
 import { withHost } from '../session/host.js';
 import { openTarget, requestOf, type Target } from '../session/target.js';
 import { showProgress } from '../terminal/progress.js';
-import { atRevision, type CheckRun, type Sides } from './plan.js';
+import { atRevision, type CheckRun, type Sides } from './check-run.js';
 import { type Told, tellOnce } from './tell.js';
 
 const CACHE_SIZE = 256 * 2 ** 20;

@@ -12,9 +12,9 @@ import { withSignals } from '../session/host.js';
 import { useColor } from '../terminal/color.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
+import type { CheckFlags, CheckRun } from './check-run.js';
 import { readCrds } from './crd-files.js';
 import { checkFolders } from './folders.js';
-import type { CheckFlags, CheckRun } from './plan.js';
 
 const FORMATS: Record<CheckFlags['format'], (report: CheckReport, hasColor: boolean) => string> = {
   text: asText,

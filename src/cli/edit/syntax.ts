@@ -31,7 +31,7 @@ const PATCH = {
   '--annotation-selector <selector>': "The target's annotations.",
 };
 
-export const SET = {
+const SET = {
   image: { args: '<image...>', summary: 'Set images, each as [old=]name[:tag][@digest]. A * keeps that part.' },
   replicas: { args: '<name=count...>', summary: 'Set the replicas of workloads.' },
   namespace: { args: '<name>', summary: 'Set namespace.' },
@@ -44,7 +44,7 @@ export const SET = {
   buildmetadata: { args: '<options>', summary: 'Set buildMetadata to options, separated by commas.' },
 } satisfies Record<string, Syntax>;
 
-export const ADD = {
+const ADD = {
   resource: {
     args: '<path...>',
     summary: 'Add to resources. Globs work.',
@@ -78,7 +78,7 @@ export const ADD = {
   buildmetadata: { args: '<options>', summary: 'Add options, separated by commas, to buildMetadata.' },
 } satisfies Record<string, Syntax>;
 
-export const REMOVE = {
+const REMOVE = {
   resource: { args: '<path...>', summary: 'Remove from resources. Globs work.' },
   component: { args: '<path...>', summary: 'Remove from components. Globs work.' },
   transformer: { args: '<path...>', summary: 'Remove from transformers. Globs work.' },

@@ -30,12 +30,9 @@ function asValues(document: Node): MapNode {
 
 /** As helm joins values files: maps merge, and all else is replaced. A null stays, to remove the chart's default. */
 function overlaid(weaker: MapNode, stronger: MapNode): MapNode {
-  const entries = new Map(weaker.entries());
-  for (const [key, value] of stronger.entries()) {
-    const old = entries.get(key);
-    entries.set(key, old?.kind === 'map' && value.kind === 'map' ? overlaid(old, value) : value);
-  }
-  return mapNode([...entries]);
+  return weaker.merge(stronger, (old, value) =>
+    old.kind === 'map' && value.kind === 'map' ? overlaid(old, value) : value,
+  );
 }
 
 /** A template can put a value anywhere, in any form, so all that is made from clear text is secret. */

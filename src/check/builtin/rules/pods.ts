@@ -55,15 +55,10 @@ const CONTAINER_RESTART_RULES = 34;
 
 const restartPolicy: Check = (policy) => {
   const { minor } = policy.subject;
+  if (minor === CONTAINER_RESTART_RULES) return;
   if (minor > CONTAINER_RESTART_RULES) oneOf('Always', 'Never', 'OnFailure')(policy);
-  else if (minor === CONTAINER_RESTART_RULES) return;
   else if (policy.parent?.parent?.key === 'initContainers') oneOf('Always')(policy);
-  else
-    policy.report(
-      'restart-policy',
-      'cannot be set on a container that is no init container',
-      'It belongs one level up.',
-    );
+  else policy.report('restart-policy', 'is only for init containers', 'It belongs one level up.');
 };
 
 const initContainer: Check = (container) => {
