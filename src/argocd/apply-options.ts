@@ -9,6 +9,7 @@ import { addPatches } from '../edit/rules/patches.js';
 import { setReplicas } from '../edit/rules/replicas.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import { looksRemote } from '../engine/interfaces/host.js';
+import { blame } from '../engine/load/context.js';
 import { expandGlob, isGlob } from '../engine/load/glob.js';
 import { type MapNode, type Scalar, stringNode, textOf } from '../yaml/tree.js';
 import type { KustomizeOptions } from './source/options.js';
@@ -33,12 +34,8 @@ export function applyOptions(kustomization: MapNode, options: KustomizeOptions, 
   edited = addAnnotations(addLabels(edited, options, app.env), options, app.env);
   if (patches) edited = addPatches(edited, patches);
   if (components) {
-    const wanted = components.filter((entry) => !options.ignoreMissingComponents || exists(entry, app));
-    edited = addItems(
-      edited,
-      'components',
-      wanted.flatMap((entry) => matching(entry, app)),
-    );
+    const found = components.flatMap((entry) => componentsFor(entry, options, app));
+    edited = addItems(edited, 'components', found);
   }
   return edited;
 }
@@ -103,13 +100,14 @@ function addAnnotations(kustomization: MapNode, options: KustomizeOptions, env: 
   return addPairs(kustomization, 'commonAnnotations', pairs, onConflict);
 }
 
-function exists({ text }: Scalar, { files, path }: App): boolean {
-  return 'path' in files.find(posix.join(path, text));
-}
-
 /** What matches nothing goes in as written, and the build says what is wrong with it. */
-function matching(pattern: Scalar, { files, path }: App): Scalar[] {
-  const { text } = pattern;
-  const matches = isGlob(text) && !looksRemote(text) ? expandGlob(files, path, text, pattern) : [];
-  return (matches.length ? matches : [text]).map((component) => stringNode(component, pattern));
+function componentsFor(entry: Scalar, options: KustomizeOptions, { files, path }: App): Scalar[] {
+  const { text } = entry;
+  try {
+    if (options.ignoreMissingComponents && !('path' in files.find(posix.join(path, text)))) return [];
+    const matches = isGlob(text) && !looksRemote(text) ? expandGlob(files, path, text) : [];
+    return (matches.length ? matches : [text]).map((component) => stringNode(component, entry));
+  } catch (error) {
+    throw blame(error, entry);
+  }
 }

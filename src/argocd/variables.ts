@@ -3,8 +3,6 @@ import type { Place } from '../diagnostics/place.js';
 import { didYouMean } from '../diagnostics/suggest.js';
 import type { ApplicationSource, EnvEntry } from './source/source.js';
 
-export type { EnvEntry };
-
 /** The variables of one request. Under the stock server they lie on top of the sidecar's own. */
 export type Environment = ReadonlyMap<string, string>;
 

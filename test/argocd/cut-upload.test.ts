@@ -49,7 +49,9 @@ test('ignoreMissingComponents drops what is missing, but not what was cut off', 
   for (const missing of ['../gone', '../../../../above-the-repository']) {
     expect(await render(withComponent(missing))).toHaveLength(1);
   }
-  await expect(generate(withComponent('../../part'))).rejects.toThrow('teams/part is outside the upload');
+  await expect(generate(withComponent('../../part'))).rejects.toThrow(
+    'parameter components:1: teams/part is outside the upload',
+  );
   await expect(generate(withComponent('../link'))).rejects.toThrow('the target of the symlink teams/shop/link');
 });
 

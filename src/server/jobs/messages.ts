@@ -2,7 +2,8 @@
 
 import type { LogFields } from '../../argocd/log.js';
 import type { DiscoveryMode, ParameterAnnouncement } from '../../argocd/plugin.js';
-import type { EnvEntry, Environment } from '../../argocd/variables.js';
+import type { EnvEntry } from '../../argocd/source/source.js';
+import type { Environment } from '../../argocd/variables.js';
 import type { AppSettings, OperatorSettings } from '../../settings/table.js';
 import type { FailureData } from './failure.js';
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readRange } from '../cache/snapshot.js';
+import { readRange } from '../system/read-range.js';
 import type { Sink } from './tar.js';
 
 /** Memory that the archives which are open at one time share. */

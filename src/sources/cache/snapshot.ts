@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { closeSync, fstatSync, lstatSync, openSync, readSync, writeFileSync } from 'node:fs';
+import { closeSync, fstatSync, lstatSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readRange } from '../system/read-range.js';
 import { linkTarget, namesIn, systemPath } from '../trees/names.js';
 
 /**
@@ -24,16 +25,6 @@ export type Item = { readonly path: string } & (
 const LENGTH_BYTES = 4;
 const DIGEST_BYTES = 32;
 const CHUNK_BYTES = 1 << 20;
-
-export function readRange(descriptor: number, offset: number, size: number): Buffer {
-  const bytes = Buffer.allocUnsafe(size);
-  for (let done = 0; done < size; ) {
-    const read = readSync(descriptor, bytes, done, size - done, offset + done);
-    if (read === 0) throw new RangeError('the snapshot ends early');
-    done += read;
-  }
-  return bytes;
-}
 
 function eachChunk(descriptor: number, size: number, use: (chunk: Buffer) => void): void {
   for (let at = 0; at < size; at += CHUNK_BYTES) use(readRange(descriptor, at, Math.min(CHUNK_BYTES, size - at)));

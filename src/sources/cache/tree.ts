@@ -4,9 +4,10 @@ import { addTo } from '../../collections/groups.js';
 import { KustardError } from '../../diagnostics/error.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import type { Session } from '../session/session.js';
+import { readRange } from '../system/read-range.js';
 import { linkFollower, staysInside } from '../trees/links.js';
 import { systemPath } from '../trees/names.js';
-import { type Item, readRange, type Snapshot } from './snapshot.js';
+import type { Item, Snapshot } from './snapshot.js';
 
 /** A snapshot and where it stands in a tree: at `.`, or in an empty folder of an earlier one, as a submodule does. */
 export interface Mount {
