@@ -3,6 +3,7 @@ import { unlessRefused } from '../diagnostics/error.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import { field } from '../engine/kustomization/field-names.js';
 import { KUSTOMIZATION_NAMES, kustomizationFiles, readKustomizationFile } from '../engine/kustomization/locate.js';
+import { decodeText } from '../yaml/decode.js';
 import { type MapNode, textOf } from '../yaml/tree.js';
 
 const SKIPPED = new Set(['.git', 'node_modules']);
@@ -22,9 +23,11 @@ export function glanceAt(files: FileTree, folder: string): MapNode | undefined {
 
 /** Whether a folder can be built on its own. A Component only works inside another kustomization. */
 export function isApp(files: FileTree, folder: string): boolean {
-  const kustomization = glanceAt(files, folder);
-  if (!kustomization) return hasKustomization(files, folder);
-  return textOf(field(kustomization, 'kind')).toLowerCase() !== 'component';
+  const [file] = kustomizationFiles(files, folder);
+  if (!file) return false;
+  // Few kustomizations have the word, and the rest need not be parsed.
+  const hasWord = unlessRefused(() => /\bcomponent\b/i.test(decodeText(files.read(file.path), file.path)));
+  return !hasWord || textOf(field(glanceAt(files, folder), 'kind')).toLowerCase() !== 'component';
 }
 
 /** The folders at and below `top` that can be built on their own, relative to it. Symlinks are not followed. */

@@ -3,12 +3,14 @@ import { posix } from 'node:path';
 import { KustardError } from '../diagnostics/error.js';
 import { createParseCache } from '../sources/cache/parse-cache.js';
 import type { HostOptions } from '../sources/host.js';
+import { SharedLookUps } from '../sources/session/look-ups.js';
 import { Session } from '../sources/session/session.js';
 import { diskTree, wholeDisk } from '../sources/trees/disk.js';
 import { memoryTree } from '../sources/trees/memory.js';
 import { checkoutTop, LocalCheckout } from './repositories/local.js';
 import type { Repository } from './repositories/repositories.js';
 import { subtree } from './repositories/subtree.js';
+import { steadyTree } from './steady-tree.js';
 import { Workspace, type WorkspaceOptions } from './workspace.js';
 
 /** Paths on disk, which may be relative to `cwd`. */
@@ -87,7 +89,8 @@ export async function openWorkspace(
     const workspace = new Workspace({
       cache: createParseCache(CACHE_SIZE),
       ...options,
-      files: top ? diskTree(top) : disk,
+      hostOptions: { ...options.hostOptions, lookUps: new SharedLookUps() },
+      files: steadyTree(top ? diskTree(top) : disk),
       repositories,
       clusters: clusters === undefined ? undefined : clustersIn(clusters),
     });

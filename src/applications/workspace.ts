@@ -6,6 +6,7 @@ import { writeJson } from '../yaml/json.js';
 import { type Application, specText } from './application.js';
 import { type Rendered, renderApplication } from './render/application.js';
 import type { Repository } from './repositories/repositories.js';
+import { steadyTree } from './steady-tree.js';
 
 export interface WorkspaceOptions extends Omit<PluginCall, 'path' | 'host' | 'trace'> {
   readonly repositories: readonly Repository[];
@@ -49,7 +50,11 @@ export class Workspace {
     const { clusters } = this.options;
     // A list of clusters that git does not track is in no revision.
     const isUntracked = clusters && !clusters.files && files.find(clusters.path).kind !== 'file';
-    const options = { ...this.options, files, clusters: isUntracked ? { ...clusters, files: this.files } : clusters };
+    const options = {
+      ...this.options,
+      files: steadyTree(files),
+      clusters: isUntracked ? { ...clusters, files: this.files } : clusters,
+    };
     return new Workspace(options, { workspace: this, changed });
   }
 

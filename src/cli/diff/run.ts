@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { KustardError } from '../../diagnostics/error.js';
 import { diffReport } from '../../report/diff.js';
@@ -25,8 +24,6 @@ interface DiffFlags
 }
 
 export async function runDiff(dirs: readonly string[], command: Command): Promise<void> {
-  // A run is over in seconds. On a whole repository, inlining costs the compiler a third of all CPU time and gains none.
-  setFlagsFromString('--no-turbo-inlining');
   const flags = command.opts<DiffFlags>();
   const scope = scopeOf(dirs, flags);
   const settings = await readSettings(command);

@@ -1,5 +1,4 @@
-import type { Application } from '../../applications/application.js';
-import { specText } from '../../applications/application.js';
+import { type Application, specText } from '../../applications/application.js';
 import { greedyGlob } from '../../applications/patterns.js';
 import { groupBy } from '../../collections/groups.js';
 import { showPlace } from '../../diagnostics/place.js';
@@ -45,11 +44,14 @@ export class IgnoredFields {
   }
 
   #without(doc: Node, rule: Node): Node {
-    let rest = doc;
-    for (const pointer of itemsOf(nodeAt(rule, 'jsonPointers'))) {
+    const pointers = itemsOf(nodeAt(rule, 'jsonPointers')).flatMap((pointer) => {
       const [start, ...keys] = textOf(pointer).split('/');
-      if (!start) rest = withoutPaths(rest, [keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))]);
-    }
+      return start ? [] : [keys.map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'))];
+    });
+    // Removing a list's item moves the later ones, so then the pointers take turns.
+    const endsInIndex = (keys: readonly string[]): boolean => /^\d+$/.test(keys.at(-1) ?? '');
+    const passes = pointers.some(endsInIndex) ? pointers.map((keys) => [keys]) : [pointers];
+    let rest = passes.reduce(withoutPaths, doc);
     for (const expression of itemsOf(nodeAt(rule, 'jqPathExpressions'))) {
       const find = readJqPath(textOf(expression));
       if (find)

@@ -12,26 +12,30 @@ export function explainField(object: BuiltObject, path: ValuePath, versions: rea
   const title = `${showObject(objectName(hide(object.doc)))} ${showPath(path, ...versions)}`;
   const writes = writesTo(object, path);
   const final = valueAt(object.doc, path);
-  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, versions));
+  const lines = writes.flatMap((write, index) => writeLines(write, index + 1, path, final));
   return [[[title, 'heading']], ...lines, ...(final ? [] : [[['The field is not in the output.', 'alert']] as const])];
 }
 
-function writeLines({ cause, changes }: Write, number: number, field: ValuePath, versions: readonly Node[]): Line[] {
+function writeLines(
+  { cause, changes, values }: Write,
+  number: number,
+  field: ValuePath,
+  final: Node | undefined,
+): Line[] {
   const [main, other] = placesOf(cause, changes.length === 1 ? changes[0]?.after : undefined);
   const heading: Line = [
     [`${number}. ${cause.step}`, 'alert'],
     [main && `  ${main}`, 'plain'],
     [other && `  (${other})`, 'note'],
   ];
-  const values = changes.flatMap(({ path, before, after, reordered }): Line[] => {
-    const below =
-      showPath(path.slice(field.length), ...versions.map((doc) => valueAt(doc, field))) + (reordered ? ' (order)' : '');
+  const lines = changes.flatMap(({ path, before, after, reordered }): Line[] => {
+    const below = showPath(path.slice(field.length), ...values, final) + (reordered ? ' (order)' : '');
     const [old, now] = [before && hide(before), after && hide(after)];
     const indent = below ? '    ' : '  ';
-    const lines = sameValue(before, after)
+    const shown = sameValue(before, after)
       ? [[[` ${indent}the same value again`, 'note']] as const]
       : changeLines(old, now, indent);
-    return below ? [[[`   ${below.trim()}`, 'plain']], ...lines] : lines;
+    return below ? [[[`   ${below.trim()}`, 'plain']], ...shown] : shown;
   });
-  return [heading, ...values];
+  return [heading, ...lines];
 }

@@ -9,6 +9,8 @@ import { type ValuePath, valueAt } from '../fields/paths.js';
 export interface Write {
   readonly cause: Cause;
   readonly changes: readonly FieldChange[];
+  /** All that the path held before the step, and after it. */
+  readonly values: readonly [Node | undefined, Node | undefined];
 }
 
 /** A value from another place is a write even if it equals the one before: it is what now decides. */
@@ -19,9 +21,12 @@ function untouched(before: Node, after: Node): boolean {
 
 /** The steps that wrote at or below a path, oldest first. The object must come from a traced build. */
 export function writesTo({ history = [] }: BuiltObject, path: ValuePath = []): Write[] {
-  const values = history.map(({ doc }) => valueAt(doc, path));
+  const held = history.map(({ doc }) => valueAt(doc, path));
   return history
-    .map(({ cause }, index) => ({ cause, changes: fieldChanges(values[index - 1], values[index], path, untouched) }))
+    .map(({ cause }, index): Write => {
+      const values = [held[index - 1], held[index]] as const;
+      return { cause, values, changes: fieldChanges(...values, path, untouched) };
+    })
     .filter(({ changes }) => changes.length);
 }
 

@@ -32,8 +32,17 @@ export function fieldChanges(
 }
 
 function mapChanges(before: MapNode, after: MapNode, path: ValuePath, same: Sameness): FieldChange[] {
-  const [old, now] = [new Map(before.entries()), new Map(after.entries())];
-  return [...new Set([...after.keys, ...before.keys])].flatMap((key) =>
+  // The versions of one object share most of their entries.
+  const rest = (map: MapNode): Map<string, Node> => {
+    const entries = new Map<string, Node>();
+    map.keys.forEach((key, at) => {
+      if (before.keys[at] !== after.keys[at] || before.values[at] !== after.values[at])
+        entries.set(key, map.values[at] as Node);
+    });
+    return entries;
+  };
+  const [old, now] = [rest(before), rest(after)];
+  return [...new Set([...now.keys(), ...old.keys()])].flatMap((key) =>
     fieldChanges(old.get(key), now.get(key), [...path, key], same),
   );
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { Inputs } from '../../applications/inputs/inputs.js';
 import { hasKustomization, isApp } from '../../applications/kustomizations.js';
+import { cacheByBytes, steadyTree } from '../../applications/steady-tree.js';
 import { build } from '../../engine/build.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
 import type { BuildRequest } from '../../engine/interfaces/request.js';
@@ -14,7 +15,6 @@ import { compareWithKustomize } from '../compare/with-kustomize.js';
 import { compareWithRevision } from '../compare/with-revision.js';
 import type { AppDiff } from '../model.js';
 import { type Kustomize, runKustomize } from './kustomize.js';
-import { cacheByBytes, steadyTree } from './steady-tree.js';
 
 /** How every folder is compared. It is plain data, so that another thread can work from it. */
 export interface FolderSetup {

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { findKustomizations, hasKustomization, isApp } from '../../applications/kustomizations.js';
+import { steadyTree } from '../../applications/steady-tree.js';
 import { substitutionVariables } from '../../argocd/variables.js';
 import { compareText } from '../../collections/compare-text.js';
 import { groupBy } from '../../collections/groups.js';
@@ -20,7 +21,6 @@ import { ReachFinder } from '../reach.js';
 import { type DiffRequest, exclusionTest } from '../request.js';
 import { FolderComparer, type FolderJob, pathsOnDisk } from './comparer.js';
 import type { Kustomize } from './kustomize.js';
-import { steadyTree } from './steady-tree.js';
 import { compareAll } from './threads.js';
 
 /** Compares the kustomizations that a request names. */

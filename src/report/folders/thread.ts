@@ -1,10 +1,10 @@
 /** The program of a thread that helps to compare many folders. */
 import { parentPort, workerData } from 'node:worker_threads';
+import { steadyTree } from '../../applications/steady-tree.js';
 import { SharedLookUps } from '../../sources/session/look-ups.js';
 import { wholeDisk } from '../../sources/trees/disk.js';
 import { FolderComparer } from './comparer.js';
 import { workThrough } from './queue.js';
-import { steadyTree } from './steady-tree.js';
 import type { ThreadData, ThreadResult } from './threads.js';
 
 const { cwd, setup, options, jobs, taken } = workerData as ThreadData;

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, mkdirSync, type PathLike, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { addTo } from '../../collections/groups.js';
@@ -23,6 +24,11 @@ export interface RevisionContents {
   readonly symlinks: Set<string>;
   /** What was changed, added or removed since. A folder that git does not track stands for all that it holds. */
   readonly changed: Set<string>;
+}
+
+interface GitBlob {
+  readonly mode: string;
+  readonly object: string;
 }
 
 /** More would not fit on every system's command line. */
@@ -58,13 +64,15 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
   ]);
 
   const submodules: [path: string, commit: string][] = [];
+  const blobs = new Map<string, GitBlob>();
   for (const record of listing) {
     const tab = record.indexOf('\t');
-    const [mode, type, object = ''] = record.slice(0, tab).split(' ');
+    const [mode = '', type, object = ''] = record.slice(0, tab).split(' ');
     const path = prefix + pathIn(record.slice(tab + 1));
     addTo(folders, posix.dirname(path), posix.basename(path));
     if (type === 'blob') files.add(path);
     else folders.set(path, []);
+    if (type === 'blob') blobs.set(path, { mode, object });
     if (mode === '120000') symlinks.add(path);
     // A submodule that was never initialised is an empty folder in the working tree too.
     if (type === 'commit' && existsSync(join(root, path, '.git'))) submodules.push([path, object]);
@@ -72,7 +80,10 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
 
   // Any tag but H marks a file that git does not watch: untracked, assumed unchanged, or outside a sparse checkout.
   const unwatched = tagged.filter((record) => record[0] !== 'H').map((record) => record.slice(2));
-  const suspects = [...new Set([...touched, ...unwatched].map(pathIn))];
+  // Git also suspects a file whose time alone has changed, and so every file of a checkout that was copied.
+  const suspects = [...new Set([...touched, ...unwatched].map(pathIn))].filter(
+    (path) => !isBlob(systemPath(join(root, prefix, path)), blobs.get(prefix + path)),
+  );
   const wanted = suspects.filter((path) => files.has(prefix + path));
   if (wanted.length) {
     mkdirSync(join(copies, prefix), { recursive: true });
@@ -86,7 +97,15 @@ async function addRepository(contents: RevisionContents, prefix: string, id: str
   for (const [path, commit] of submodules) await addRepository(contents, `${path}/`, commit, session);
 }
 
-/** Git also suspects a file whose time alone has changed. */
+function isBlob(file: PathLike, blob: GitBlob | undefined): boolean {
+  if (!blob || !existsSync(file)) return false;
+  const stats = lstatSync(file);
+  if (!stats.isFile() || blob.mode !== (stats.mode & 0o100 ? '100755' : '100644')) return false;
+  const hash = createHash(blob.object.length === 40 ? 'sha1' : 'sha256');
+  return hash.update(`blob ${stats.size}\0`).update(readFileSync(file)).digest('hex') === blob.object;
+}
+
+/** A file that git converts on checkout is not its blob, and may be unchanged all the same. */
 function sameFile(one: PathLike, other: PathLike): boolean {
   if (!existsSync(one)) return false;
   const [a, b] = [lstatSync(one), lstatSync(other)];

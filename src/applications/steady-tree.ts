@@ -1,6 +1,6 @@
-import { remembered } from '../../collections/groups.js';
-import type { FileTree, Found } from '../../engine/interfaces/files.js';
-import type { ParseCache, ParsedFile } from '../../engine/interfaces/request.js';
+import { remembered } from '../collections/groups.js';
+import type { FileTree, Found } from '../engine/interfaces/files.js';
+import type { ParseCache, ParsedFile } from '../engine/interfaces/request.js';
 
 /** Parsed, a file takes about ten times its size. */
 const MOST_KEPT_BYTES = 32 * 2 ** 20;
