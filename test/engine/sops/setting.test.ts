@@ -101,7 +101,7 @@ describe.skipIf(!hasSops)('the setting sops', () => {
     const found = warnings.filter(({ code }) => code === 'ciphertext');
     const names = found.map(({ place }) => place.source.name);
     expect(names.sort()).toEqual(['a.env', 'a.txt', 'a.yaml', 'b.txt', 'patch.yaml']);
-    expect(found[0].hint).toContain('the setting sops');
+    expect(found[0].message).toContain(`the setting sops is ${sops}`);
   });
 
   test('a kind that is decrypted in the cluster stays as it is, without a key or a warning', async () => {
