@@ -54,7 +54,9 @@ export function throughJson<T extends Node>(root: T, { compat, readAsYaml = fals
     if (type === 'null') return retyped(node, compat || !text ? 'null' : text, type, 'typed');
     if (type !== 'string') return retyped(node, compat ? canonicalText(node) : text, type, 'typed');
     if (!readAsYaml && typing === 'typed' && style === 'plain' && !isAmbiguous(text)) return node;
-    return retyped(node, text, type, readAsYaml || isAmbiguous(text) || NEEDS_QUOTES.test(text) ? 'quoted' : 'typed');
+    // kustard's writer quotes a lone =, and kustomize's does not.
+    const getsQuotes = readAsYaml || (isAmbiguous(text) && text !== '=') || NEEDS_QUOTES.test(text);
+    return retyped(node, text, type, getsQuotes ? 'quoted' : 'typed');
   };
   return visit(root) as T;
 }

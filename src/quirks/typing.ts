@@ -12,7 +12,7 @@ export function truthOf(text: string): boolean | undefined {
 const LOOKS_NESTED = /^(\{.*\}|\[.*\]|#.*|-( .*)?|[\w./-]+:( .*)?)$/;
 
 /** When kustomize sets a string, it adds quotes if YAML 1.1 would read the text as something else than text or a date. */
-export function typingOfText(text: string): Typing {
+function typingOfText(text: string): Typing {
   const type = resolvePlain(text);
   const isText = type === 'timestamp' || (type === 'string' && truthOf(text) === undefined && !LOOKS_NESTED.test(text));
   return isText || text === '' ? 'typed' : 'quoted';

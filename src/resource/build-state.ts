@@ -1,4 +1,5 @@
 import type { Identity } from '../kubernetes/identity.js';
+import type { Scalar } from '../yaml/tree.js';
 import type { Origin, Transformations } from './origin.js';
 
 /** What a build knows about an object beside its tree. kustomize keeps the same in annotations. */
@@ -15,6 +16,8 @@ export interface BuildState {
   nameWithoutHash: string | undefined;
   /** Helm has placed it, so `namespace` leaves it alone. */
   fromHelm: boolean;
+  /** The namespace that its chart's own entry names. */
+  chartNamespace: Scalar | undefined;
   /** Some scalar may hold a tracked name. */
   holdsLinks: boolean;
   origin: Origin | undefined;
@@ -33,6 +36,7 @@ export function newBuildState(): BuildState {
     wantsHash: false,
     nameWithoutHash: undefined,
     fromHelm: false,
+    chartNamespace: undefined,
     holdsLinks: false,
     origin: undefined,
     transformations: undefined,

@@ -17,7 +17,7 @@ export function areCopies(matches: readonly Resource[]): boolean {
 }
 
 /** The copies that a kustomization means: its own, or else its components', its bases', its host's, or all. */
-export function ownCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
+function ownCopies(copies: readonly Resource[], layer: Layer): readonly Resource[] {
   const isBelow = (copy: Resource): boolean => copy.layer.sharedDepth(layer) === layer.depth;
   const sharesHost = (copy: Resource): boolean => copy.layer.host === layer.host;
   const circles = [

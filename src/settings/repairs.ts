@@ -25,7 +25,8 @@ export const REPAIRS = {
   'chart-namespace': {
     on: 'when named',
     fault: 'Since 5.8.0, `namespace` does not reach the objects of a Helm chart.',
-    effect: 'An object that a chart prints without a namespace gets that of the kustomization.',
+    effect:
+      'An object that a chart prints without a namespace gets that of the kustomization, or that of its chart if both name one.',
   },
   'exact-filters': {
     on: 'when named',

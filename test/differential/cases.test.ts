@@ -449,3 +449,15 @@ test('a text with a tab has quotes after a JSON patch', async () => {
   };
   expect((await apply([deployment('web')], fields, compat)).objects[0].spec.replicas).toBe('2');
 });
+
+test('a lone = that a JSON patch wrote does not make a later number text', async () => {
+  const patches = [{ patch: '[{"op":"add","path":"/spec/replicas","value":"="}]', target: {} }];
+  const { objects } = await apply([deployment('web')], { patches, replicas: [{ name: 'web', count: 2 }] }, compat);
+  expect(objects[0].spec.replicas).toBe(2);
+});
+
+test('a JSON patch that moves the annotations away takes the origin with them', async () => {
+  const patches = [{ patch: '- {op: move, from: /metadata/annotations, path: /extra}', target: {} }];
+  const { objects } = await apply([widget()], { patches, buildMetadata: ['originAnnotations'] }, compat);
+  expect(JSON.stringify(objects[0].metadata)).not.toContain('app.yaml');
+});

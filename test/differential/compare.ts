@@ -13,14 +13,15 @@ import { TOP } from './tree.js';
 /**
  * - `same`, `both refuse`: the two agree.
  * - `kept`: they differ, but only in fields where kustard warned that it keeps what kustomize loses, or in copies of those.
- * - `stricter`: kustard refuses a path that goes on after a filter without a key, where kustomize overwrites the item.
+ * - `stricter`: kustard refuses a replacement by which kustomize loses data, as docs/differences.md says.
  * - `lenient`: only kustard builds the tree.
  * - The others are faults.
  */
 const FAULTS = ['differs', 'refused', 'crashed', 'stale name', 'dangles'] as const;
 export type Verdict = 'same' | 'both refuse' | 'kept' | 'stricter' | 'lenient' | (typeof FAULTS)[number];
 
-const AFTER_KEYLESS_FILTER = /^cannot write \S*\[=[^\]]*\]\.\S+ in /;
+/** A path that goes on after a filter without a key, and text after the end of embedded JSON. */
+const REFUSED_ON_PURPOSE = /^cannot write (\S*\[=[^\]]*\]\.\S+ in |.*more text after the end of the document$)/;
 
 export interface Outcome {
   readonly verdict: Verdict;
@@ -41,8 +42,7 @@ export async function kustard(files: FileTree, path: string, compat: boolean) {
 
 export function judge(theirs: Answer, ours: Awaited<ReturnType<typeof kustard>>): Outcome {
   if (!theirs.objects) return { verdict: ours.error ? 'both refuse' : 'lenient', detail: theirs.error };
-  if (ours.error)
-    return { verdict: AFTER_KEYLESS_FILTER.test(ours.error) ? 'stricter' : 'refused', detail: ours.error };
+  if (ours.error) return { verdict: REFUSED_ON_PURPOSE.test(ours.error) ? 'stricter' : 'refused', detail: ours.error };
   const objects = readBack(ours.text);
   const [first] = differences(theirs.objects, objects);
   if (!first) return { verdict: 'same', detail: '' };

@@ -78,3 +78,13 @@ test('gives all matches the old value of a source that is one of them, and warns
   const { objects, warnings } = await apply([object('Thing', 't', { spec: ['a', 'b'] })], { replacements });
   expect([objects[0].spec, warnings]).toEqual([['a/a', 'b/a'], [expect.stringMatching(/^kept: .*own source/)]]);
 });
+
+test('warns of the same when a replacement copies the annotations of a renamed object', async () => {
+  const thing = object('Thing', 't', { metadata: { annotations: { a: 'b' } }, spec: {} });
+  const targets = [{ select: {}, fieldPaths: ['spec'] }];
+  const replacements = [{ source: { fieldPath: 'metadata.annotations' }, targets }];
+  expect((await apply([thing], { replacements })).warnings).toEqual([]);
+  expect((await apply([thing], { replacements, namePrefix: 'p-' })).warnings).toEqual([
+    expect.stringMatching(/^kept: /),
+  ]);
+});

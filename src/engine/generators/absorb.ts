@@ -47,8 +47,8 @@ export function absorb(scope: Scope, set: ResourceSet, { generated, place, origi
       const hint = generated.tracked ? 'Give it behavior: merge or behavior: replace.' : undefined;
       throw new KustardError(`${showIdentity(id)} is already defined at ${showPlace(rival.place)}`, place, hint);
     }
-    const { tracked, wantsHash, fromHelm = false } = generated;
-    resource.note({ generated: tracked, beganGenerated: tracked, wantsHash, fromHelm, origin });
+    const { tracked, wantsHash, fromHelm = false, chartNamespace } = generated;
+    resource.note({ generated: tracked, beganGenerated: tracked, wantsHash, fromHelm, chartNamespace, origin });
     set.add(resource);
     return true;
   }
@@ -92,7 +92,7 @@ function withIdentityOf(old: MapNode, fresh: MapNode): MapNode {
     doc = setAt(
       doc,
       ['metadata', field],
-      isPairs ? mergePairs(was, is, rewrittenAsText) : isNull(was) ? undefined : was,
+      isPairs ? mergePairs(was, is, rewrittenAsText) : was && !isNull(was) ? rewrittenAsText(was) : undefined,
     );
   }
   return doc;

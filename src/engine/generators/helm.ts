@@ -63,7 +63,15 @@ async function render(scope: Scope, entry: ChartEntry): Promise<Generated[]> {
     'chart',
   );
   const objects = withCopiesOfSecretsMarked(objectsIn(documents, scope.settings));
-  return objects.map((doc) => ({ doc, behavior: 'create', wantsHash: false, tracked: false, fromHelm: true }));
+  const chartNamespace = fields.text('namespace') ? fields.scalar('namespace') : undefined;
+  return objects.map((doc) => ({
+    doc,
+    behavior: 'create',
+    wantsHash: false,
+    tracked: false,
+    fromHelm: true,
+    chartNamespace,
+  }));
 }
 
 /** A chart may print one of its values into a Secret and into other objects too, and shows no trace of that. */

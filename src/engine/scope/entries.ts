@@ -31,7 +31,7 @@ export function resourceEntries(scope: Scope): Scalar[] {
   );
 }
 
-export function isRemote({ folder }: Scope, { text }: Scalar): boolean {
+function isRemote({ folder }: Scope, { text }: Scalar): boolean {
   return looksRemote(text) && (text.includes('://') || folder.find(text).kind !== 'file');
 }
 

@@ -1,7 +1,7 @@
 import type { Place } from '../../diagnostics/place.js';
 import type { Origin } from '../../resource/origin.js';
 import type { ResourceSet } from '../../resource/resource-set.js';
-import type { MapNode } from '../../yaml/tree.js';
+import type { MapNode, Scalar } from '../../yaml/tree.js';
 
 export type Transform = (set: ResourceSet) => void | Promise<void>;
 
@@ -13,6 +13,7 @@ export interface Generated {
   /** Whether replacements follow its name under `name-tracking: generated`. */
   readonly tracked: boolean;
   readonly fromHelm?: boolean;
+  readonly chartNamespace?: Scalar | undefined;
   /** A Secret's `type` was not asked for. */
   readonly hasDefaultType?: boolean;
 }

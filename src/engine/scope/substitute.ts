@@ -10,7 +10,7 @@ import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
 import { mapWithPaths, type NodePath } from '../../yaml/walk.js';
 import type { BuildContext } from '../load/context.js';
 
-export const SUBSTITUTE = 'kustard/substitute';
+const SUBSTITUTE = 'kustard/substitute';
 
 const DEEPEST_DEFAULT = 10;
 

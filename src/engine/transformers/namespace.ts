@@ -80,10 +80,7 @@ function takesNamespace(scope: Scope, resource: Resource, place: Place): boolean
   const { id } = resource;
   if (id.namespace || id.effectiveNamespace === CLUSTER || scope.build.catalog.isClusterWide(id)) return false;
   const repair = 'chart-namespace';
-  if (scope.repairs(repair) || isRepaired(resource.settings, repair)) {
-    resource.note({ fromHelm: false });
-    return true;
-  }
+  if (scope.repairs(repair) || isRepaired(resource.settings, repair)) return true;
   const message = `a chart prints ${showIdentity(id)} without a namespace, and it does not get this one, as in kustomize`;
   scope.build.warn({ code: 'fault', message, place, repair }, `${repair} ${showPlace(place)}`);
   return false;
@@ -102,7 +99,11 @@ export function setNamespace(
     for (const resource of set) {
       if (resource.state.fromHelm && !takesNamespace(scope, resource, namespace)) continue;
       resource.remember();
-      scope.write(set, resource, cause, edit);
+      const { fromHelm, chartNamespace } = resource.state;
+      // An object stays with the others of its release, which a chart's own namespace holds in place.
+      const own = fromHelm && chartNamespace?.text !== namespace.text ? chartNamespace : undefined;
+      if (fromHelm && !own) resource.note({ fromHelm: false });
+      scope.write(set, resource, cause, own ? (draft) => draft.setText(OWN_NAMESPACE, () => own) : edit);
     }
     set.checkCollisions();
   };

@@ -4,7 +4,7 @@ import type { Node } from '../../yaml/tree.js';
 import { openKeys } from '../secrecy.js';
 
 /** Where one part of a path leads in a list. A filter here means exactly that value. */
-export function itemIndex(items: readonly Node[], part: string): number {
+function itemIndex(items: readonly Node[], part: string): number {
   const filter = listFilter(part);
   if (!filter) return part === '-' ? items.length - 1 : (listIndex(part) ?? -1);
   return items.findIndex((item) => {

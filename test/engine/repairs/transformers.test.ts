@@ -164,6 +164,13 @@ describe("a chart's objects", () => {
     expect(on.objects.map(({ metadata }) => metadata.namespace)).toEqual(['ours', 'theirs']);
   });
 
+  test("stay with their release under chart-namespace, if the chart's entry names a namespace", async () => {
+    const printed = [object('ConfigMap', 'bare'), placed].map(inline).join('---\n');
+    const fields = { namespace: 'ours', helmCharts: [{ name: 'c', namespace: 'theirs' }] };
+    const { objects } = await withChart(printed, fields, { repair: ['chart-namespace'] });
+    expect(objects.map(({ metadata }) => metadata.namespace)).toEqual(['theirs', 'theirs']);
+  });
+
   test('take the merge of a generator of the same kustomization', async () => {
     const configMapGenerator = [{ name: 'placed', behavior: 'merge', literals: ['c=d'] }];
     const { objects } = await withChart(inline(placed), { namespace: 'theirs', configMapGenerator });

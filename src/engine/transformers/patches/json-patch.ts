@@ -20,8 +20,9 @@ export interface JsonPatchOptions {
   readonly remembers: boolean;
 }
 
-function replacesAnnotations({ verb, path }: Operation): boolean {
-  return verb !== 'test' && '/metadata/annotations/'.startsWith(`${path}/`);
+function replacesAnnotations({ verb, path, from }: Operation): boolean {
+  const changed = verb === 'test' ? [] : verb === 'move' ? [path, from] : [path];
+  return changed.some((pointer) => '/metadata/annotations/'.startsWith(`${pointer}/`));
 }
 
 /** An operation's value takes the type of the field that its path names. */

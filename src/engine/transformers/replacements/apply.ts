@@ -4,11 +4,12 @@ import type { ResourceSet } from '../../../resource/resource-set.js';
 import type { Selector } from '../../../resource/select/selector.js';
 import { Scalar } from '../../../yaml/tree.js';
 import type { Fields } from '../../kustomization/fields.js';
+import { warnOfCopiedState } from '../../scope/build-annotations.js';
 import type { Scope } from '../../scope/scope.js';
 import type { Transform } from '../../scope/step.js';
 import { reportNoMatch } from '../selector.js';
 import { OpenTexts } from './open-texts.js';
-import { type Replacement, readReplacements, type TargetSpec } from './read.js';
+import { keyBefore, type Replacement, readReplacements, type TargetSpec } from './read.js';
 import { findSource, LiveSource } from './source.js';
 import { writeField } from './target.js';
 
@@ -51,6 +52,7 @@ function applyReplacement(scope: Scope, set: ResourceSet, { source, targets }: R
       scope.build.checkpoint(target.select.place);
       for (const path of target.paths) {
         const value = from?.value ?? (given as Scalar);
+        if (from?.holdsBuildState) warnOfCopiedState(scope.build, path.place, keyBefore(path, []));
         if (!texts.takes(resource, path, target.options, value)) {
           const cause = { step: 'replacement', place: path.place } as const;
           scope.write(set, resource, cause, (draft) => writeField(scope, draft, path, target.options, value));

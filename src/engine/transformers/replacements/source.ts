@@ -93,6 +93,8 @@ function readSource(scope: Scope, resource: Resource, { path, options, place }: 
 /** A source's value while its replacement runs. In kustomize, one that overwrites its own source goes on with the new value. */
 export class LiveSource {
   value: Node;
+  /** In kustomize, the value would hold the annotations that it keeps for itself. */
+  readonly holdsBuildState: boolean;
   #doc: Node;
   /** The very field that was read, for as long as it is a part of the object. */
   #spec: SourceSpec | undefined;
@@ -106,6 +108,7 @@ export class LiveSource {
     texts.closeIfRead(resource, spec.path);
     this.value = readSource(scope, resource, spec);
     this.#doc = resource.doc;
+    this.holdsBuildState = resource.hasBuildState && /^metadata(\.annotations)?$/.test(spec.path.text);
     const path = { ...spec.path, parts: withIndexes(resource.doc, spec.path.parts) };
     this.#spec = spec.options.delimiter ? undefined : { ...spec, path };
   }

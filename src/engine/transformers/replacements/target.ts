@@ -26,7 +26,7 @@ export function embeddedDepth(doc: MapNode, parts: readonly string[]): number | 
 
 /** One field path of a replacement's target, in one object. */
 class FieldWrite {
-  #hasWrittenSource = false;
+  #hasChangedSource = false;
 
   constructor(
     private readonly scope: Scope,
@@ -81,15 +81,15 @@ class FieldWrite {
   #write(old: Node | undefined, above: readonly Node[]): Node {
     const { value, options, path, draft } = this;
     const { delimiter, index } = options;
+    if (this.#hasChangedSource)
+      this.#keep("kustomize would give the matches after the replacement's own source its new value", []);
+    this.#hasChangedSource ||= delimiter ? old === value : above.includes(value);
     if (old ? old.kind !== 'scalar' : value.kind !== 'scalar') {
       return delimiter
         ? this.#refuse('a delimiter needs text, not a map or a list')
         : draft.admit(value, path.parts.length);
     }
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
-    if (delimiter && this.#hasWrittenSource)
-      this.#keep("kustomize would give the matches after the replacement's own source its new value", []);
-    this.#hasWrittenSource ||= old === value;
     const source = value.kind === 'scalar' ? value : stringNode('', value);
     const change = (current: Scalar | undefined): Scalar =>
       delimiter ? replacePart(current, delimiter, index, source) : source;
