@@ -57,7 +57,7 @@ export const APP_SETTINGS = {
     type: 'switch',
     default: false,
     title: 'Match kustomize',
-    help: "Change the defaults to give kustomize's objects: no name tracking, literal env files, no repairs, and bare dates as timestamps.",
+    help: "Change the defaults to give kustomize's objects: no name tracking, literal env files, no repairs unless named, and bare dates as timestamps.",
   },
   repair: {
     type: 'list',
