@@ -43,7 +43,7 @@ export function createHost(options: HostOptions): OpenHost {
   const sops = part(async (session) => new (await import('./sops/sops.js')).SopsProgram(session));
   return {
     remotes: {
-      open: (url, place) => remotes(place, (part) => part.open(url, place === NOWHERE), url),
+      open: (url, place) => remotes(place, (part) => part.open(url, false), url),
       download: (url, place) => remotes(place, (part) => part.download(url), url),
     },
     openRoot: (url) => remotes(NOWHERE, (part) => part.open(url, true), url),

@@ -8,10 +8,10 @@ import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
 import { showUrl } from '../../diagnostics/show-url.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
-import { looksRemote, type Remotes, type TreeFolder } from '../../engine/interfaces/host.js';
+import { looksRemote, type TreeFolder } from '../../engine/interfaces/host.js';
 import { KUSTOMIZATION_NAMES } from '../../engine/kustomization/locate.js';
 import { isWithin } from '../../engine/load/folder.js';
-import { createHost } from '../../sources/host.js';
+import { createHost, type OpenHost } from '../../sources/host.js';
 import type { RevisionContents } from '../../sources/revision/contents.js';
 import { diskAtRevision } from '../../sources/revision/tree.js';
 import { SharedLookUps } from '../../sources/session/look-ups.js';
@@ -41,9 +41,7 @@ export async function diffFolders(
   try {
     const targets: TreeFolder[] = [];
     for (const path of request.paths) {
-      targets.push(
-        looksRemote(path) ? await openUrl(path, host.remotes) : { files: disk, path: wholeDiskPath(cwd, path) },
-      );
+      targets.push(looksRemote(path) ? await openUrl(path, host) : { files: disk, path: wholeDiskPath(cwd, path) });
     }
     let [apps, count]: [AppDiff[], number] = [[], 0];
     for (const [files, named] of groupBy(targets, (target) => target.files)) {
@@ -64,8 +62,8 @@ export async function diffFolders(
   }
 }
 
-async function openUrl(url: string, remotes: Remotes): Promise<TreeFolder> {
-  const opened = await remotes.open(url, NOWHERE);
+async function openUrl(url: string, host: OpenHost): Promise<TreeFolder> {
+  const opened = await host.openRoot(url);
   if (opened instanceof Uint8Array)
     throw new KustardError(`${showUrl(url)} is a file, not a folder in a git repository`);
   return opened;
@@ -90,7 +88,11 @@ function foldersIn(
       throw new KustardError(`${files.show(path)} is not in the git repository of ${request.paths[0]}`);
     if (!request.recursive) {
       if (past && !hasKustomization(files, path) && !hasKustomization(past, path))
-        throw new KustardError(`${files.show(path)} has no kustomization, now or at ${request.from}`);
+        throw new KustardError(
+          `${files.show(path)} has no kustomization, now or at ${request.from}`,
+          NOWHERE,
+          '--recursive covers those below it.',
+        );
       return path;
     }
     const gone = former.filter((folder) => past && isWithin(folder, real) && isApp(past, folder));
