@@ -90,10 +90,10 @@ test('a custom resource is checked by a definition in --crds or in another app',
   expect(check(folder, 'app', 'crds')).toMatchObject(found);
 });
 
-test('--from gives only the new findings, also when lines have moved', () => {
+test('--from gives only the new findings, also when lines have moved and objects are renamed', () => {
   const folder = testFolder(SHOP);
   commitAll(folder);
-  writeTree(folder, { 'base/web.yaml': `# Moved.\n${FAULTY}` });
+  writeTree(folder, { 'base/web.yaml': `# Moved.\n${FAULTY}`, 'green/kustomization.yaml': resources('../base') });
   expect(check(folder, '--recursive', '--from', 'HEAD')).toMatchObject({ status: 0, brief: [] });
   writeTree(folder, { 'base/web.yaml': FAULTY.replace('unset', '1') });
   expect(check(folder, 'blue', '--from', 'HEAD')).toMatchObject({ status: 1, brief: ['base/web.yaml:20 type'] });
