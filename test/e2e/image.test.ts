@@ -11,6 +11,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { repoServerValues } from '../deploy/chart.js';
 import { below, configMap } from '../support/apps.js';
 import { repository } from '../support/git-server.js';
+import { writeTree } from '../support/host.js';
 import { freePorts, listens } from '../support/repo-server.js';
 import { repoServerClient } from '../support/repo-server-client.js';
 import { forgetfulRedis } from '../support/repo-server-redis.js';
