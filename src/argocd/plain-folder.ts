@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import { KustardError } from '../diagnostics/error.js';
 import { NOWHERE } from '../diagnostics/place.js';
 import { didYouMean } from '../diagnostics/suggest.js';
+import type { Warning } from '../diagnostics/warning.js';
 import type { BuildRequest, BuildResult } from '../engine/interfaces/request.js';
+import { ciphertextWarnings } from '../engine/sops/ciphertext.js';
 import { nodeAt, scalarsIn, textOf } from '../yaml/tree.js';
 import { renderDirectory } from './source/directory.js';
 import { KUSTOMIZE_OPTIONS, type KustomizeOptions, type OptionName } from './source/options.js';
@@ -25,14 +27,20 @@ export function renderPlainFolder(request: BuildRequest, options: KustomizeOptio
   );
   if (needy) throw new KustardError(`${lacks}, which the parameter ${needy} needs`);
 
-  const docs = result.objects.map(({ doc }) => doc);
-  const encrypted = result.settings.sops === 'all' && docs.find((doc) => nodeAt(doc, 'sops', 'mac'));
-  if (encrypted) throw new KustardError(`${lacks}, which decrypting this file needs`, encrypted);
-  const unfilled =
-    result.settings.substitute && docs.flatMap(scalarsIn).find(({ text }) => /\$\{\w+(\}|:=)/.test(text));
-  if (!unfilled) return result;
-  const message = `${lacks}, so substitute leaves its variables unfilled`;
-  return { ...result, warnings: [...result.warnings, { code: 'skipped', message, place: unfilled }] };
+  const encrypted = result.settings.sops === 'all' && result.objects.find(({ doc }) => nodeAt(doc, 'sops', 'mac'));
+  if (encrypted) throw new KustardError(`${lacks}, which decrypting this file needs`, encrypted.doc);
+  return { ...result, warnings: [...result.warnings, ...leftEncrypted(result), ...leftUnfilled(result, lacks)] };
+}
+
+function leftEncrypted({ settings, objects }: BuildResult): Warning[] {
+  const hint = 'To decrypt it, list the file in a kustomization that has the annotation kustard/sops: all.';
+  return ciphertextWarnings(settings, objects).map((warning) => ({ ...warning, hint }));
+}
+
+function leftUnfilled({ settings, objects }: BuildResult, lacks: string): Warning[] {
+  if (!settings.substitute) return [];
+  const place = objects.flatMap(({ doc }) => scalarsIn(doc)).find(({ text }) => /\$\{\w+(\}|:=)/.test(text));
+  return place ? [{ code: 'skipped', message: `${lacks}, so substitute leaves its variables unfilled`, place }] : [];
 }
 
 /** With its kustomization misnamed, an overlay would give its patches as objects, and pruning would delete the rest. */

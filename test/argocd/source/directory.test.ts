@@ -80,4 +80,10 @@ describe('the plugin, in a folder without a kustomization', () => {
     const { warnings } = await generate(callFor(files, parameterVariable({ substitute: 'true' })));
     expect(warnings.map(({ place }) => place.source.name)).toEqual(['app/b.yaml', 'app/a.yaml']);
   });
+
+  test('warns of an encrypted file, which is deployed as it is', async () => {
+    const value = `ENC[AES256_GCM,data:YQ==,iv:${'A'.repeat(44)},tag:${'A'.repeat(24)},type:str]`;
+    const { warnings } = await generate(callFor({ 'app/a.yaml': `kind: Secret\nstringData: {a: "${value}"}` }));
+    expect(warnings).toMatchObject([{ code: 'ciphertext', hint: expect.stringContaining('in a kustomization') }]);
+  });
 });
