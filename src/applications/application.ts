@@ -30,6 +30,8 @@ export interface Skipped {
   readonly error: KustardError;
   /** Argo CD would refuse it too. Otherwise it only cannot be done offline. */
   readonly broken: boolean;
+  /** It is a kustomization that a search met, and nothing shows that it defines Applications. */
+  readonly isUnlikely?: boolean | undefined;
   /** The Application, if all that is wrong is that another has its name. */
   readonly namesake?: Application | undefined;
 }

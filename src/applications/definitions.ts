@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { substitutionVariables } from '../argocd/variables.js';
 import { unlessRefused } from '../diagnostics/error.js';
-import type { Place } from '../diagnostics/place.js';
+import { type Place, showPlace } from '../diagnostics/place.js';
 import { build } from '../engine/build.js';
 import type { FileTree } from '../engine/interfaces/files.js';
 import { kustomizationFiles } from '../engine/kustomization/locate.js';
@@ -18,6 +18,8 @@ import type { WorkspaceOptions } from './workspace.js';
 export interface Definitions {
   readonly docs: readonly MapNode[];
   readonly skipped: readonly Skipped[];
+  /** Files with Applications that lie below a kustomization that the search met, and that no build has read. */
+  readonly passedOver?: readonly Skipped[];
 }
 
 const MANIFEST = /\.(ya?ml|json)$/;
@@ -43,14 +45,21 @@ export async function definitionsAt(path: string, options: WorkspaceOptions): Pr
   // As in Argo CD, a symlink to a file counts, and one to a folder does not.
   const below = [...walk(files, top.path, enters)];
   const folders = below.flatMap(({ path, kind, isLink }) => (kind === 'folder' && !isLink ? path : []));
-  const found = [
+  return joined([
     ...below.flatMap((entry) =>
       entry.kind === 'file' && MANIFEST.test(entry.path) ? inFile(entry.path, options) : [],
     ),
-    ...(await inKustomizations(folders.filter(isKustomization), options)),
+    await inKustomizations(folders.filter(isKustomization), options),
     ...folders.filter(isChart).map((chart) => inChart(chart, options)),
-  ];
-  return { docs: found.flatMap(({ docs }) => docs), skipped: found.flatMap(({ skipped }) => skipped) };
+  ]);
+}
+
+export function joined(all: readonly Definitions[]): Definitions {
+  return {
+    docs: all.flatMap(({ docs }) => docs),
+    skipped: all.flatMap(({ skipped }) => skipped),
+    passedOver: all.flatMap(({ passedOver = [] }) => passedOver),
+  };
 }
 
 export function definitionsAmong(documents: readonly Node[]): MapNode[] {
@@ -69,23 +78,44 @@ function inFile(path: string, options: WorkspaceOptions, isNamed = false): Defin
 }
 
 /** A base that another of these includes is incomplete on its own, and a Component always is. */
-async function inKustomizations(folders: readonly string[], options: WorkspaceOptions): Promise<Definitions[]> {
+async function inKustomizations(folders: readonly string[], options: WorkspaceOptions): Promise<Definitions> {
   const { files } = options;
   const built = new Map<string, Definitions>();
-  const included = new Set<string>();
+  const [read, included] = [new Set<string>(), new Set<string>()];
   const isIncluded = (folder: string): boolean =>
     kustomizationFiles(files, folder).some(({ path }) => included.has(path));
   for (const folder of folders) {
     if (!isApp(files, folder) || isIncluded(folder)) continue;
     const inputs = new Inputs(files);
     const { docs, skipped } = await inKustomization(folder, { ...options, files: inputs.tree });
-    // Most kustomizations are apps, and the failure of one that shows no sign of Applications is not the search's.
-    const matters =
-      skipped.length > 0 && definitionIn([...inputs.files(), ...filesBelow(folder, files)], options) !== undefined;
-    built.set(folder, { docs, skipped: skipped.map((one) => ({ ...one, broken: one.broken && matters })) });
-    for (const file of inputs.files()) if (posix.dirname(file) !== folder) included.add(file);
+    const sign = () => definitionIn([...inputs.files(), ...filesBelow(folder, files)], options);
+    built.set(folder, { docs, skipped: skipped.map((failure) => weighed(failure, sign())) });
+    for (const file of inputs.files()) {
+      read.add(file);
+      if (posix.dirname(file) !== folder) included.add(file);
+    }
   }
-  return [...built].flatMap(([folder, found]) => (isIncluded(folder) ? [] : found));
+  const own = [...built].filter(([folder]) => !isIncluded(folder));
+  const passedOver = own
+    .flatMap(([folder, { skipped }]) => (skipped.length > 0 ? [] : filesBelow(folder, files)))
+    .flatMap((file) => (read.has(file) ? [] : notIncluded(file, options)));
+  return { ...joined(own.map(([, found]) => found)), passedOver };
+}
+
+/** Most kustomizations are apps, and the failure of one that shows no sign of Applications is not the search's. */
+function weighed(failure: Skipped, sign: Place | undefined): Skipped {
+  if (!sign) return { ...failure, broken: false, isUnlikely: true };
+  if (failure.broken) return failure;
+  const way = `There are Applications at ${showPlace(sign)}. To read them as they are written, name their file or folder.`;
+  return { ...failure, error: failure.error.retold({ hint: [failure.error.hint, way].filter(Boolean).join('\n') }) };
+}
+
+function notIncluded(file: string, options: WorkspaceOptions): Skipped[] {
+  const place = definitionIn([file], options);
+  if (!place) return [];
+  const reason = 'this file lies below a kustomization that does not include it';
+  const error = new OutOfReach(reason, place, 'If Argo CD has its Applications, name the file or its folder too.');
+  return [skippedFor(options.files.show(file), file, error)];
 }
 
 async function inKustomization(path: string, options: WorkspaceOptions): Promise<Definitions> {

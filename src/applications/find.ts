@@ -6,7 +6,7 @@ import { metadataText } from '../resource/metadata.js';
 import { sameValue } from '../yaml/equal.js';
 import type { MapNode } from '../yaml/tree.js';
 import { type Application, argoKind, OutOfReach, readApplication, type Skipped, skippedFor } from './application.js';
-import { definitionsAmong, definitionsAt } from './definitions.js';
+import { type Definitions, definitionsAmong, definitionsAt, joined } from './definitions.js';
 import { greedyGlob } from './patterns.js';
 import type { Workspace } from './workspace.js';
 
@@ -30,11 +30,14 @@ export async function findApplications(
   { children = true }: { readonly children?: boolean | undefined } = {},
 ): Promise<FoundApplications> {
   const search = new Search(workspace);
-  for (const path of paths) {
-    const { docs, skipped } = await definitionsAt(path, workspace.options);
-    search.skipped.push(...skipped);
-    for (const doc of docs) await search.add(doc, undefined);
-  }
+  const found: Definitions[] = [];
+  for (const path of paths) found.push(await definitionsAt(path, workspace.options));
+  const { docs, skipped, passedOver = [] } = joined(found);
+  search.skipped.push(...skipped);
+  for (const doc of docs) await search.add(doc, undefined);
+  // Another path or an app of apps may yet lead to these files.
+  const unread = new Map(passedOver.map((file) => [file.subject, file]));
+  for (const { source } of docs) unread.delete(source?.name ?? '');
   // The list grows as it is read.
   for (const parent of children ? search.applications : []) {
     if (search.applications.length > MOST_APPLICATIONS) {
@@ -42,8 +45,10 @@ export async function findApplications(
     }
     const rendered = await workspace.render(parent);
     if (rendered.status !== 'rendered') continue;
+    for (const file of unread.size > 0 ? rendered.inputs.files() : []) unread.delete(workspace.files.show(file));
     for (const doc of definitionsAmong(rendered.objects.map((object) => object.doc))) await search.add(doc, parent);
   }
+  search.skipped.push(...unread.values());
   return search.result();
 }
 

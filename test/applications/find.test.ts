@@ -50,6 +50,22 @@ test('a kustomization that fails in a search is broken only if it holds Applicat
   ]);
 });
 
+test('a search tells of Applications below a kustomization that leaves them out, or cannot be built here', async () => {
+  const { names, skipped } = await find({
+    'a/kustomization.yaml': 'resources: [root.yaml]',
+    'a/root.yaml': application('root', { path: 'a/children' }),
+    'a/children/child.yaml': application('child', { path: 'web' }),
+    'a/stray.yaml': web,
+    'b/kustomization.yaml': 'helmCharts: [{name: b}]',
+    'b/web.yaml': web,
+  });
+  expect(names).toEqual(['root', 'child']);
+  expect(skipped.slice(0, 2)).toMatchObject([
+    { name: 'b', broken: false, hint: expect.stringContaining('b/web.yaml:2') },
+    { name: 'a/stray.yaml', broken: false, line: 2 },
+  ]);
+});
+
 test('a chart of Applications is not passed over in silence', async () => {
   const { skipped } = await find({ 'chart/Chart.yaml': 'name: a', 'chart/templates/app.yaml': web });
   expect(skipped).toMatchObject([{ name: 'chart', file: 'chart/templates/app.yaml', line: 2, broken: false }]);

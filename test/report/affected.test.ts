@@ -1,7 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Inputs } from '../../src/applications/inputs/inputs.js';
 import { findKustomizations } from '../../src/applications/kustomizations.js';
 import { build } from '../../src/engine/build.js';
+import { failed } from '../../src/report/compare/side.js';
+import { ReachFinder } from '../../src/report/reach.js';
 import { diskTree } from '../../src/sources/trees/disk.js';
 import { toValue } from '../../src/yaml/json.js';
 import { configMap } from '../support/cli.js';
@@ -93,15 +96,37 @@ const edits = (most) =>
     .map(Object.fromEntries);
 const FIRST = Object.fromEntries(Object.entries(CHOICES).map(([path, [content]]) => [path, content]));
 
+const operatorWithHelm = () => ({
+  ...hostOptions().operator,
+  'load-restrictor': 'LoadRestrictionsNone',
+  'enable-helm': true,
+  'helm-command': `${testFolder({ helm: HELM })}/helm`,
+});
+
+/** Random edits seldom hit the one file that an app finds in a rare way, so this tries every file. */
+test('no path that a build asks for is ruled out for it', async () => {
+  const operator = operatorWithHelm();
+  const host = testHost({ operator });
+  const property = fc.asyncProperty(edits(12), async (changes) => {
+    const [root, tree] = [testFolder(), { ...FIRST, ...changes }];
+    edit(root, tree);
+    const files = diskTree(root);
+    const symlinks = Object.keys(tree).filter((path) => tree[path]?.link);
+    for (const path of findKustomizations(files, '.')) {
+      const inputs = new Inputs(files);
+      await build({ files: inputs.tree, path, operator, host }).catch(failed);
+      const sought = [...inputs.lookups].flatMap(([name, { kind }]) => (kind === 'missing' ? name : []));
+      const ruledOut = (file) => new ReachFinder(files, [file], symlinks, false).of(path) === 'no';
+      expect([...inputs.files(), ...sought].filter(ruledOut), path).toEqual([]);
+    }
+  });
+  await fc.assert(property, { seed: 14, numRuns: 40, endOnFailure: true });
+}, 120_000);
+
 test('--affected finds what the full diff finds, and what building both trees from scratch finds', {
   timeout: 300_000,
 }, async () => {
-  const operator = {
-    ...hostOptions().operator,
-    'load-restrictor': 'LoadRestrictionsNone',
-    'enable-helm': true,
-    'helm-command': `${testFolder({ helm: HELM })}/helm`,
-  };
+  const operator = operatorWithHelm();
   const host = testHost({ operator });
   const buildAll = async (root) => {
     const files = diskTree(root);

@@ -11,7 +11,7 @@ export interface ApplicationFlags {
 
 const HEADING = 'Applications:';
 
-function repeatable(flags: string, description: string): Option {
+export function repeatable(flags: string, description: string): Option {
   return new Option(flags, `${description} May be repeated.`).argParser((text, earlier: string[] = []) => [
     ...earlier,
     text,

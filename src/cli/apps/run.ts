@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { describeApplications, unrendered } from '../../applications/listing.js';
+import { selectApplications } from '../../applications/select.js';
 import { hide } from '../../secrets/mask.js';
 import { writeDocuments } from '../../yaml/write.js';
 import { readSettings } from '../options/settings.js';
@@ -7,7 +8,7 @@ import { withSignals } from '../session/host.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
 import type { ApplicationFlags } from './flags.js';
-import { selectApplications, withWorkspace } from './select.js';
+import { withWorkspace } from './select.js';
 import { showTable, tellSkipped } from './show.js';
 
 interface AppsFlags extends ApplicationFlags {

@@ -27,28 +27,30 @@ export function showTable(applications: readonly Application[]): string {
   const widths = HEADINGS.map((heading, at) =>
     rows.reduce((most, row) => Math.max(most, row[at]?.length ?? 0), heading.length),
   );
-  return [HEADINGS, ...rows]
-    .map(
-      (row) =>
-        `${row
-          .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-          .join('  ')
-          .trimEnd()}\n`,
-    )
-    .join('');
+  const padded = (row: readonly string[]): string => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
+  return [HEADINGS, ...rows].map((row) => `${padded(row).trimEnd()}\n`).join('');
+}
+
+function someOf(skipped: readonly Skipped[]): string {
+  const subjects = [...new Set(skipped.map(({ subject }) => subject))];
+  const more = subjects.length - MOST_NAMED;
+  return subjects.slice(0, MOST_NAMED).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
 /** One entry for each cause, with all that it keeps out. */
 export function tellSkipped(skipped: readonly Skipped[]): void {
-  const entries = [...groupBy(skipped, ({ error }) => error.message).values()].map((alike) => {
+  // In a whole repository these are many, and would bury the rest.
+  const unlikely = skipped.filter(({ isUnlikely }) => isUnlikely);
+  const areMany = unlikely.length > MOST_NAMED;
+  const likely = areMany ? skipped.filter(({ isUnlikely }) => !isUnlikely) : skipped;
+  const entries = Array.from(groupBy(likely, ({ error }) => error.message).values(), (alike) => {
     const [{ error, broken }] = alike as [Skipped];
-    const subjects = [...new Set(alike.map(({ subject }) => subject))];
-    const named =
-      subjects.slice(0, MOST_NAMED).join(', ') +
-      (subjects.length > MOST_NAMED ? ` and ${subjects.length - MOST_NAMED} more` : '');
-    const where = showPlace(error.place);
-    const lines = `${where && `${where}: `}${broken ? 'broken' : 'skipped'}: ${named}: ${error.reason}${error.hint ? `\n${error.hint}` : ''}`;
-    return `${lines.replaceAll('\n', '\n  ')}\n`;
+    const head = [showPlace(error.place), broken ? 'broken' : 'skipped', someOf(alike), error.reason];
+    return [head.filter(Boolean).join(': '), error.hint].filter(Boolean).join('\n');
   });
-  tell(harmless(entries.join('')));
+  if (areMany) {
+    const reason = 'these kustomizations do not build here, and show no sign of Applications';
+    entries.unshift(`skipped: ${someOf(unlikely)}: ${reason}\nkustard apps --format json gives each reason.`);
+  }
+  tell(harmless(entries.map((entry) => `${entry.replaceAll('\n', '\n  ')}\n`).join('')));
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { parseSetting } from '../../settings/parse.js';
-import { addApplicationFlags } from '../apps/flags.js';
+import { addApplicationFlags, repeatable } from '../apps/flags.js';
 import { addCommonFlags, colorFlag, formatFlag, Switch, withExamples } from '../options/flags.js';
 
 function readLength(text: string): number {
@@ -22,11 +22,7 @@ export function addDiffCommand(program: Command): void {
     .addOption(
       new Switch('affected', 'Cover only the apps that a changed file reaches. On with --apps or --name-only.'),
     )
-    .addOption(
-      new Option('--exclude <pattern>', 'Leave out these folders or Applications. May be repeated.').argParser(
-        (pattern, earlier: string[] = []) => [...earlier, pattern],
-      ),
-    )
+    .addOption(repeatable('--exclude <pattern>', 'Leave out these folders or Applications.'))
     .addOption(new Switch('name-only', 'Print only the names of the apps.'))
     .addOption(formatFlag('text', 'json', 'markdown'))
     .addOption(

@@ -28,7 +28,11 @@ export async function runDiff(dirs: readonly string[], command: Command): Promis
   const scope = scopeOf(dirs, flags);
   const settings = await readSettings(command);
   const report = await withSignals(settings, (hostOptions) => diffReport({ ...scope, ...settings, hostOptions }));
-  tellWarnings(settings.notices);
+  const unlisted = report.apps.filter(({ isDefinition }) => isDefinition && flags.nameOnly);
+  tellWarnings([
+    ...settings.notices,
+    ...unlisted.map(({ name }) => `the Applications of ${name} cannot be listed here`),
+  ]);
   process.exitCode = exitStatusOf(report);
   // Like `build`, a command for one folder has nothing to print when that fails.
   const [alone] = scope.paths.length === 1 && !scope.recursive && !scope.apps && !scope.affected ? report.apps : [];

@@ -1,9 +1,10 @@
+import { selectApplications } from '../../applications/select.js';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
 import type { BuildResult } from '../../engine/interfaces/request.js';
 import { listed, objectsNamed } from '../../report/explain/select.js';
 import type { ApplicationFlags } from '../apps/flags.js';
-import { selectApplications, withWorkspace } from '../apps/select.js';
+import { withWorkspace } from '../apps/select.js';
 import type { Settings } from '../options/settings.js';
 import { withSignals } from '../session/host.js';
 
