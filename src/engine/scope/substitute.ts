@@ -1,5 +1,4 @@
 import { KustardError } from '../../diagnostics/error.js';
-import type { Place } from '../../diagnostics/place.js';
 import { didYouMean } from '../../diagnostics/suggest.js';
 import { takesTextAnywhere } from '../../kubernetes/conventions.js';
 import { typeOfField } from '../../kubernetes/field-type.js';
@@ -9,6 +8,7 @@ import { resolvePlain } from '../../yaml/scalars.js';
 import type { MapNode, Node, Scalar } from '../../yaml/tree.js';
 import { mapWithPaths, type NodePath } from '../../yaml/walk.js';
 import type { BuildContext } from '../load/context.js';
+import { mayHoldClearText } from '../sops/clear-text.js';
 
 const SUBSTITUTE = 'kustard/substitute';
 
@@ -27,9 +27,9 @@ function closingBrace(text: string, start: number): number {
   return -1;
 }
 
-function unset(build: BuildContext, name: string, place: Place, isSecret: boolean): KustardError {
-  // What stands in the braces may be a piece of a password, unless it is spelt as variables are.
-  if (isSecret && !/^[A-Z][A-Z_]+\d*$/.test(name)) {
+function unset(build: BuildContext, name: string, place: Scalar, isSecret: boolean): KustardError {
+  // What stands in the braces may be a piece of a password, unless it is spelt as variables are and was never encrypted.
+  if (mayHoldClearText(build, place) || (isSecret && !/^[A-Z][A-Z_]+\d*$/.test(name))) {
     return new KustardError(
       'this secret value names a variable that is not set',
       place,
@@ -45,8 +45,8 @@ function unset(build: BuildContext, name: string, place: Place, isSecret: boolea
 }
 
 /** Scripts rely on this form staying text. One that names a variable of the Application is probably meant for it. */
-function warnOfShellDefault(build: BuildContext, name: string, place: Place): void {
-  if (!build.request.variables?.has(name)) return;
+function warnOfShellDefault(build: BuildContext, name: string, place: Scalar): void {
+  if (!build.request.variables?.has(name) || mayHoldClearText(build, place)) return;
   const message = `\${${name}:-…} stays text, though the Application sets ${name}`;
   build.warn({
     code: 'skipped',
@@ -57,7 +57,7 @@ function warnOfShellDefault(build: BuildContext, name: string, place: Place): vo
 }
 
 /** Fills `${VAR}` and `${VAR:=default}`. As in a shell, the default also stands in for an empty value. */
-function fill(build: BuildContext, text: string, place: Place, isSecret: boolean, depth = 0): string {
+function fill(build: BuildContext, text: string, place: Scalar, isSecret: boolean, depth = 0): string {
   if (!text.includes('${')) return text;
   if (depth > DEEPEST_DEFAULT) throw new KustardError('the defaults of variables nest too deeply', place);
   const opening = /\$\$\{|\$\{([A-Za-z_]\w*)(\}|:=|:-)/g;
