@@ -95,6 +95,16 @@ describe.skipIf(!hasSops)('the setting sops', () => {
     expect(await refusal(decrypting(files))).toMatch(/^a.txt:2: (?!.*hunter2)/s);
   });
 
+  test('substitute does not name what looks like a variable in clear text', async () => {
+    const files = {
+      './': { resources: ['a.yaml'], ...withSettings({ sops: 'all', substitute: 'true' }) },
+      'a.yaml': await encrypt('a.yaml', secret('a', '{a: "pw${HUNTER}"}'), DATA_ONLY),
+    };
+    const shown = await refusal(decrypting(files));
+    expect(shown).toContain('names a variable that is not set');
+    expect(shown).not.toContain('HUNTER');
+  });
+
   test.each(['generators', 'off'])('%s warns once for each file whose ciphertext is deployed', async (sops) => {
     const files = await everyKind(withSettings({ sops }));
     const { warnings } = await build({ files: treeOf(files), path: '.' });
