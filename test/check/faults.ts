@@ -22,8 +22,11 @@ const SPEC_SCHEMA = 'spec/versions/0/schema/openAPIV3Schema/properties/spec';
 export const HARMLESS = [
   ['Deployment', 'spec/template/metadata/ownerReferences', [{ name: 'web' }]],
   ['Deployment', `${MAIN}/restartPolicy`, 'never'],
+  ['StatefulSet', `${POD}/volumes`, [{ name: 'data', persistentVolumeClaim: { claimName: '' } }]],
   ['StatefulSet', `${POD}/hostname`, 'db.shop'],
   ['HorizontalPodAutoscaler', 'spec/metrics/1/external/metric/selector', { matchLabels: { queue: 'shop/orders' } }],
+  ['Job', 'spec/podFailurePolicy/rules/0', { action: 'Ignore', onPodConditions: [{ type: 'DisruptionTarget' }] }],
+  ['PersistentVolumeClaim', 'spec/dataSource', {}],
   ['LimitRange', 'spec/limits/0/default', { 'example.com/gpu': '500m' }],
   ['Service', 'spec', { ports: [{ port: 80 }], sessionAffinityConfig: { clientIP: { timeoutSeconds: 0 } } }],
   ['Widget', 'metadata/finalizers', ['keep']],

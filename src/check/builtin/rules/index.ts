@@ -15,7 +15,7 @@ import { POD_RULES } from './pods.js';
 import { QUOTA_RULES } from './quotas.js';
 import { RESOURCE_RULES } from './resources.js';
 import { SERVICE_RULES } from './services.js';
-import { VOLUME_RULES } from './volumes.js';
+import { dropsDataSource, givesWayToClaim, VOLUME_RULES } from './volumes.js';
 import { WEBHOOK_RULES } from './webhooks.js';
 import { WORKLOAD_RULES } from './workloads.js';
 
@@ -48,6 +48,7 @@ export const NOT_ENFORCED: ReadonlySet<string> = new Set([
   'apps.v1.ControllerRevision.revision',
   'apps.v1.StatefulSetSpec.serviceName',
   'batch.v1.PodFailurePolicy.rules',
+  'batch.v1.PodFailurePolicyOnPodConditionsPattern.status',
   'core.v1.Event.involvedObject',
   'core.v1.HTTPHeader.value',
   'core.v1.ISCSIPersistentVolumeSource.lun',
@@ -72,7 +73,9 @@ const always = (): boolean => true;
 /** The fields that a server reads and does not validate, each with the maps in which that is so. */
 export const ONLY_DECODED = new Map<string, (map: Field) => boolean>([
   ['autoscaling.v2.MetricIdentifier.selector', always],
+  ['core.v1.PersistentVolumeClaimSpec.dataSource', dropsDataSource],
   ['core.v1.ServiceSpec.sessionAffinityConfig', (spec) => spec.get('sessionAffinity').text !== 'ClientIP'],
+  ['core.v1.Volume.persistentVolumeClaim', givesWayToClaim],
   ['meta.v1.ObjectMeta.managedFields', always],
   ['meta.v1.ObjectMeta.ownerReferences', (metadata) => metadata.parent?.parent !== undefined],
 ]);

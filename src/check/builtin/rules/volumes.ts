@@ -13,6 +13,7 @@ import {
   range,
   required,
 } from '../../values/checks.js';
+import type { Field } from '../../values/field.js';
 import { dnsLabel, dnsSubdomain, QUALIFIED_NAME } from '../../values/forms.js';
 import { aboveZero, notNegativeAmount } from '../../values/quantity.js';
 
@@ -47,6 +48,19 @@ const dataSource: Check = (source) => {
   const kind = source.get('kind');
   if (kind.text && kind.text !== 'PersistentVolumeClaim') demand(source.get('apiGroup'), `for the kind ${kind.shown}`);
 };
+
+/** A server drops a claim's `dataSource` that is neither another claim nor a snapshot. */
+export function dropsDataSource(spec: Field): boolean {
+  const isUsable = /^(PersistentVolumeClaim|VolumeSnapshot)$/.test(spec.get('dataSource', 'kind').text);
+  return !isUsable && spec.root.get('kind').text === 'PersistentVolumeClaim';
+}
+
+/** A StatefulSet's claim takes the place of a volume of the same name, so that volume need not name a claim. */
+export function givesWayToClaim(volume: Field): boolean {
+  if (volume.get('persistentVolumeClaim', 'claimName').isSet) return false;
+  const claims = volume.root.get('spec', 'volumeClaimTemplates').items;
+  return claims.some((claim) => claim.get('metadata', 'name').text === volume.get('name').text);
+}
 
 const volumeFieldPath: Check = (field) => {
   if (/^metadata\.(labels|annotations)\['.+'\]$/.test(field.text)) return;
