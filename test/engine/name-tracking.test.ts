@@ -90,3 +90,26 @@ test("a Secret that a controller makes keeps a ConfigMap's plain name, as the po
   });
   expect(of('ExternalSecret').spec.target.name).toBe('app');
 });
+
+test.each([
+  ['generated', { secretGenerator: [{ name: 'db', namespace: 'two', literals: ['a=c'] }] }, /^db-(?!k695gkmbtk)/],
+  ['plain', { resources: ['app.yaml', 'db.yaml'] }, /^db$/],
+])('a reference means a %s namesake in its own namespace, not the source in another', async (_, fields, wanted) => {
+  const { of } = await render({
+    'one/': { ...generating(), namespace: 'one' },
+    'two/': { resources: ['app.yaml'], ...fields },
+    'two/app.yaml': deployment('web', {}, { imagePullSecrets: [{ name: 'x' }] }, { namespace: 'two' }),
+    'two/db.yaml': object('Secret', 'db', { metadata: { namespace: 'two' } }),
+    './': {
+      resources: ['one', 'two'],
+      replacements: [
+        replace(
+          { kind: 'Secret', namespace: 'one' },
+          { kind: 'Deployment' },
+          'spec.template.spec.imagePullSecrets.0.name',
+        ),
+      ],
+    },
+  });
+  expect(podOf(of('Deployment')).imagePullSecrets[0].name).toMatch(wanted);
+});

@@ -1,11 +1,13 @@
 /** The references that kustomize follows: its own, and those of `configurations` and `crds`. */
+
 import { groupBy } from '../../../collections/groups.js';
 import { KustardError } from '../../../diagnostics/error.js';
 import type { FieldConfig } from '../../../kubernetes/fields/field-config.js';
 import type { FieldSpec } from '../../../kubernetes/fields/field-spec.js';
-import { fitsGvk, type Gvk, showIdentity } from '../../../kubernetes/identity.js';
+import { CLUSTER, fitsGvk, type Gvk, showIdentity } from '../../../kubernetes/identity.js';
 import { editField } from '../../../resource/paths/edit-field.js';
 import type { Resource } from '../../../resource/resource.js';
+import { withoutLinks } from '../../../resource/text.js';
 import { isRepaired } from '../../../settings/repairs.js';
 import { isNull, itemsOf, type MapNode, type Node, nodeAt, type Scalar, textOf } from '../../../yaml/tree.js';
 import { ambiguity, identityPart, isAmbiguous, type Referrer } from './referrer.js';
@@ -60,7 +62,9 @@ function follow(referrer: Referrer, node: Node, { field, targets }: NameField, s
   if (name.kind !== 'scalar' || isNull(name)) return node;
   const tracked = trackedObject(referrer, name);
   if (tracked && targets.some((target) => fitsGvk(tracked.id, target))) {
-    return pointAt(referrer, node, objects.realFor(tracked));
+    if (node.kind === 'map' || canRead(resource, tracked)) return pointAt(referrer, node, objects.realFor(tracked));
+    // Only a namesake in the referrer's own namespace can be meant, and kustomize finds that one.
+    if (objects.isPrinted(tracked, name.text, resource.id.effectiveNamespace)) return withoutLinks(name);
   }
   if (!earlierNames.knows(name.text)) return node;
   const alsoFits = field.path.endsWith('roleRef/name') ? roleRefKind(resource.doc) : undefined;
@@ -110,6 +114,11 @@ function inOwnBranch({ build, objects, resource }: Referrer, name: Scalar, chose
 function trackedObject({ set }: Referrer, { links, text }: Scalar): Resource | undefined {
   const object = links?.find(({ start, end }) => start === 0 && end === text.length)?.object as Resource | undefined;
   return object && set.has(object) ? object : undefined;
+}
+
+/** A name alone reaches no object in another namespace. */
+function canRead({ id: reader }: Resource, { id }: Resource): boolean {
+  return [id.effectiveNamespace, CLUSTER].includes(reader.effectiveNamespace) || id.effectiveNamespace === CLUSTER;
 }
 
 function roleRefKind(doc: MapNode): Gvk | undefined {
