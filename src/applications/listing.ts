@@ -62,7 +62,7 @@ export async function unrendered(workspace: Workspace, applications: readonly Ap
 
 export async function describeApplications(workspace: Workspace, found: FoundApplications): Promise<ApplicationList> {
   const applications: ListedApplication[] = [];
-  for (const app of found.applications) applications.push(describe(app, await workspace.render(app)));
+  for (const app of found.applications) applications.push(describeApplication(app, await workspace.render(app)));
   const skipped = [...found.skipped, ...(await unrendered(workspace, found.applications))];
   return { applications, skipped: skipped.map(describeSkipped) };
 }
@@ -71,7 +71,7 @@ export function describeSkipped({ subject, error, broken }: Skipped): ListedSkip
   return { name: subject, reason: error.reason, hint: error.hint, ...locate(error.place), broken };
 }
 
-export function describe(app: Application, rendered?: Rendered): ListedApplication {
+export function describeApplication(app: Application, rendered?: Rendered): ListedApplication {
   const read = rendered?.status === 'rendered' ? rendered.sources : [];
   const destination = (key: string): string => shownText(nodeAt(app.doc, 'spec', 'destination', key));
   return {

@@ -151,6 +151,12 @@ describe('what does not render here', () => {
   });
 });
 
+test('a fault in an app that could not be built here before is new', async () => {
+  const chart = 'helmCharts: [{name: a}]\n';
+  const result = await review({ 'kustomization.yaml': chart }, { 'kustomization.yaml': `${chart}namespce: a` });
+  expect(result.json().kustomizations).toMatchObject([{ build: 'newly-broken' }]);
+});
+
 test('an app that was broken and is removed is not called mended', async () => {
   const files = { ...FILES, 'a/kustomization.yaml': 'resources: [gone]' };
   expect((await review(files, { a: null })).json().summary).toMatchObject({ mended: 0, different: 1 });

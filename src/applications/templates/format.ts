@@ -21,7 +21,7 @@ function eachScalar(value: Value, write: (scalar: Value) => string): string {
 }
 
 /** A number with all its digits and no exponent. */
-export function plainFloat(value: number): string {
+function plainFloat(value: number): string {
   return value.toLocaleString('en-US', { useGrouping: false, maximumSignificantDigits: 21 });
 }
 

@@ -64,7 +64,7 @@ export function sortedEntries(dict: Dict): [string, Value][] {
   return [...dict].sort(([a], [b]) => compareText(a, b));
 }
 
-export function emptyLike(dict: Dict): Dict {
+function emptyLike(dict: Dict): Dict {
   return dict instanceof StringMap ? new StringMap() : new Map();
 }
 

@@ -1,5 +1,5 @@
 import type { Application, Skipped } from '../../applications/application.js';
-import { describe } from '../../applications/listing.js';
+import { describeApplication } from '../../applications/listing.js';
 import { groupBy } from '../../collections/groups.js';
 import { harmless } from '../../diagnostics/harmless.js';
 import { showPlace } from '../../diagnostics/place.js';
@@ -11,7 +11,7 @@ const MOST_NAMED = 5;
 export function showTable(applications: readonly Application[]): string {
   if (applications.length === 0) return '';
   const rows = applications.map((app) => {
-    const { destination, sources } = describe(app);
+    const { destination, sources } = describeApplication(app);
     const from = sources.flatMap(({ chart, path, targetRevision }) =>
       chart ? `${chart}@${targetRevision}` : path || [],
     );

@@ -14,7 +14,7 @@ import { type ApplicationScope, type DiffRequest, exclusionTest } from '../reque
 import { mayVary, sideOf } from './changes.js';
 import { unexpanded, unexpandedSince } from './definitions.js';
 import { NamedPaths } from './named-paths.js';
-import { ApplicationChanges, type Definer } from './since-revision.js';
+import { ApplicationChanges, type SearchedTree } from './since-revision.js';
 
 type Compared = Pick<DiffReport, 'apps' | 'unaffected' | 'unseen'>;
 
@@ -32,7 +32,7 @@ export async function diffApplications(
     { cwd, paths: request.paths, clusters, repos },
     { env, defaults, settings, operator, signal, hostOptions, encryptedFiles: 'placeholders' },
   );
-  const search = async (tree: Workspace): Promise<Definer> => ({
+  const search = async (tree: Workspace): Promise<SearchedTree> => ({
     workspace: tree,
     found: await findApplications(tree, paths, { children }),
   });
@@ -58,7 +58,7 @@ interface Choice {
   readonly isExcluded: (name: string) => boolean;
 }
 
-function choose(trees: readonly Definer[], names: readonly string[], { paths, exclude }: DiffRequest): Choice {
+function choose(trees: readonly SearchedTree[], names: readonly string[], { paths, exclude }: DiffRequest): Choice {
   const applications = trees.flatMap(({ found }) => found.applications);
   const skipped = trees.flatMap(({ found }) => found.skipped);
   if (!applications.length && !skipped.length)
@@ -74,7 +74,11 @@ function namesOf({ name, id, sources }: Application): string[] {
   return [name, id, ...sources.map((source) => tidyPath(textOf(nodeAt(source, 'path'))))];
 }
 
-async function againstCompat({ workspace, found }: Definer, choice: Choice, request: DiffRequest): Promise<Compared> {
+async function againstCompat(
+  { workspace, found }: SearchedTree,
+  choice: Choice,
+  request: DiffRequest,
+): Promise<Compared> {
   const chosen = found.applications.filter((app) => choice.applications.has(app));
   const apps = await inTurn(chosen, request, (app, time) => withCompat(app, workspace, time));
   const definitions = choice.isByName ? [] : unexpanded(found).filter(({ name }) => !choice.isExcluded(name));
@@ -82,8 +86,8 @@ async function againstCompat({ workspace, found }: Definer, choice: Choice, requ
 }
 
 async function againstRevision(
-  past: Definer,
-  present: Definer,
+  past: SearchedTree,
+  present: SearchedTree,
   named: NamedPaths,
   { applications, isByName, isExcluded }: Choice,
   request: DiffRequest,

@@ -10,7 +10,7 @@ import type { NamedPaths } from './named-paths.js';
 import { type ApplicationPair, pairApplications } from './pairs.js';
 
 /** A tree with the Applications that it defines. */
-export interface Definer {
+export interface SearchedTree {
   readonly workspace: Workspace;
   readonly found: FoundApplications;
 }
@@ -22,8 +22,8 @@ export class ApplicationChanges {
   readonly #children: ReadonlyMap<Application | undefined, readonly Application[]>;
 
   constructor(
-    private readonly past: Definer,
-    private readonly present: Definer,
+    private readonly past: SearchedTree,
+    private readonly present: SearchedTree,
     private readonly named: NamedPaths,
     private readonly onlyAffected: boolean,
   ) {
@@ -62,7 +62,7 @@ export class ApplicationChanges {
     return undefined;
   }
 
-  async #versionOf(app: Application, { workspace }: Definer): Promise<Version> {
+  async #versionOf(app: Application, { workspace }: SearchedTree): Promise<Version> {
     const children = [];
     for (const child of this.#children.get(app) ?? [])
       children.push({ app: child, rendered: await workspace.render(child) });

@@ -1,3 +1,4 @@
+import { isOutOfReach } from '../../applications/application.js';
 import { groupBy } from '../../collections/groups.js';
 import { locate } from '../../diagnostics/place.js';
 import type { Warning } from '../../diagnostics/warning.js';
@@ -22,7 +23,10 @@ export async function compareWithRevision(
   { repeat, ignore, ...options }: RevisionOptions,
 ): Promise<AppDiff> {
   const error = errorText(after);
-  const app = { ...noDifferences(name), error, errorBefore: before === after ? error : errorText(before) };
+  // What only could not be built here was not known to be broken.
+  const isNewFault = before.error && after.error && isOutOfReach(before.error) && !isOutOfReach(after.error);
+  const errorBefore = before === after ? error : isNewFault ? undefined : errorText(before);
+  const app = { ...noDifferences(name), error, errorBefore };
   if (after.error || before === after) return app;
   const found = differences(before.objects, after.objects, options.time);
   const wanted = ignore?.(found) ?? found;
