@@ -111,7 +111,7 @@ test('no path that a build asks for is ruled out for it', async () => {
     const [root, tree] = [testFolder(), { ...FIRST, ...changes }];
     edit(root, tree);
     const files = diskTree(root);
-    const symlinks = Object.keys(tree).filter((path) => tree[path]?.link);
+    const symlinks = Object.keys(tree).filter((path) => typeof tree[path]?.link === 'string');
     for (const path of findKustomizations(files, '.')) {
       const inputs = new Inputs(files);
       await build({ files: inputs.tree, path, operator, host }).catch(failed);
@@ -167,6 +167,8 @@ test('--affected finds what the full diff finds, and what building both trees fr
     expect(applications.map(({ name }) => name)).toEqual(expect.arrayContaining(generated));
   });
   const numRuns = Number(process.env.AFFECTED_RUNS ?? 25);
-  await fc.assert(property, { seed: 14, numRuns, endOnFailure: true });
+  // A file that only a listing finds, and one that only a plugin's configuration names.
+  const examples = ['loose/new.yaml', 'loose/patch.json'].map((path) => [{}, { [path]: CHOICES[path][1] }]);
+  await fc.assert(property, { seed: 14, numRuns, examples, endOnFailure: true });
   expect(differences).toBeGreaterThan(numRuns / 2);
 });

@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { KustardError } from '../../diagnostics/error.js';
 import { NOWHERE } from '../../diagnostics/place.js';
 import type { FileTree } from '../../engine/interfaces/files.js';
@@ -12,8 +12,6 @@ import { revisionTree } from './tree.js';
 export interface FolderAtRevision {
   /** The whole repository as it was. */
   readonly files: FileTree;
-  /** The folder's path in `files`. It may not have existed then. */
-  readonly path: string;
   /** The id that the revision resolved to. */
   readonly commit: string;
   readonly contents: RevisionContents;
@@ -36,8 +34,7 @@ export async function folderAtRevision(
       const root = (await git(['rev-parse', '--show-toplevel'])).replace(/\n$/, '');
       const commit = await resolveRevision(root, revision, session);
       const contents = await readContents(root, commit, session);
-      const path = join(relative(root, realpathSync(existing)), relative(existing, resolve(folder)));
-      return { files: revisionTree(contents), path, commit, contents, close: () => session.close() };
+      return { files: revisionTree(contents), commit, contents, close: () => session.close() };
     });
   } catch (error) {
     await session.close();

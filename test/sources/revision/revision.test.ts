@@ -7,6 +7,8 @@ import { wholeDisk } from '../../../src/sources/trees/disk.js';
 import { repository } from '../../support/git-server.js';
 import { hostOptions, refusal, testFolder, textIn, writeTree } from '../../support/host.js';
 
+const textAt = ({ files }, path) => textIn({ files, path: '.' }, path);
+
 describe('a folder at a revision', () => {
   it('is read without a change to the working tree or the index', async () => {
     const repo = repository(testFolder(), {
@@ -20,7 +22,7 @@ describe('a folder at a revision', () => {
     const index = readFileSync(join(repo.folder, '.git/index'));
     const tempDir = testFolder();
     const old = await folderAtRevision(join(repo.folder, 'apps/shop'), 'HEAD~1', hostOptions({ tempDir }));
-    expect([old.path, textIn(old, 'a.yaml'), textIn(old, '../../base/b.yaml')]).toEqual(['apps/shop', 'old', 'base']);
+    expect([textAt(old, 'apps/shop/a.yaml'), textAt(old, 'base/b.yaml')]).toEqual(['old', 'base']);
     await old.close();
     expect(readFileSync(join(repo.folder, '.git/index'))).toEqual(index);
     expect(readFileSync(join(repo.folder, 'apps/shop/a.yaml'), 'utf8')).toBe('staged');
@@ -34,7 +36,7 @@ describe('a folder at a revision', () => {
     lib.commit({ 'b.yaml': 'later' });
     repo.git('rm', '-r', 'gone');
     const old = await folderAtRevision(join(repo.folder, 'gone'), 'main', hostOptions({ tempDir: testFolder() }));
-    expect([textIn(old, 'a.yaml'), textIn(old, '../lib/b.yaml')]).toEqual(['old', 'pinned']);
+    expect([textAt(old, 'gone/a.yaml'), textAt(old, 'lib/b.yaml')]).toEqual(['old', 'pinned']);
   });
 
   const open = (folder, revision) => folderAtRevision(folder, revision, hostOptions({ tempDir: testFolder() }));
@@ -60,8 +62,8 @@ describe('a folder at a revision', () => {
       'sparse',
       'ü *',
     ]);
-    expect(names.map((name) => textIn(old, name))).toEqual(names.map(() => 'old'));
-    expect([textIn(old, 'ignored'), textIn(old, 'added')]).toEqual(['missing', 'missing']);
+    expect(names.map((name) => textAt(old, name))).toEqual(names.map(() => 'old'));
+    expect([textAt(old, 'ignored'), textAt(old, 'added')]).toEqual(['missing', 'missing']);
     expect(readFileSync(join(await old.files.onDisk(), 'edited'), 'utf8')).toBe('old');
   });
 
@@ -71,7 +73,7 @@ describe('a folder at a revision', () => {
     repo.git('checkout', '-b', 'topic', repo.first);
     repo.commit({ a: 'topic' });
     for (const revision of ['main...', 'main...HEAD'])
-      expect(textIn(await open(repo.folder, revision), 'a')).toBe('fork');
+      expect(textAt(await open(repo.folder, revision), 'a')).toBe('fork');
     expect(await refusal(open(repo.folder, 'nope...'))).toContain('shallow clone');
   });
 
