@@ -16,6 +16,11 @@ function withEmptyNullsQuoted(node: Node): Node {
   return mapScalars(node, (scalar) => (scalar.type === 'null' && !scalar.text ? stringNode('', scalar) : scalar));
 }
 
+/** A map or a list that is copied below these nodes. */
+export function treeInBrackets(copy: Node, above: readonly Node[]): Node {
+  return above.some(isInBrackets) ? withEmptyNullsQuoted(copy) : copy;
+}
+
 /** A map or a list keeps its brackets through a patch unless it was empty, and the patch's empty values become "". */
 export function patchedInBrackets(merged: Node, value: Node, change: Node): Node {
   if (!isInBrackets(value)) return merged;

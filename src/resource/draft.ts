@@ -129,6 +129,7 @@ export class Draft {
       const next = isRepaired(this.settings, 'field-types') ? keepsSpelling(printed, value, fieldTypes) : printed;
       const error = field && !fits ? refusal(field) : undefined;
       if (field && error) fieldTypes.noteMismatch(next, field, error);
+      if (field?.type === 'float' && next.type === 'int') fieldTypes.inFloatFields.set(next, field);
       return next;
     });
   }

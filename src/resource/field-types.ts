@@ -23,6 +23,8 @@ export class FieldTypes {
   /** Copies of strings that took the type of their looks. */
   readonly wereStrings = new Set<Scalar>();
   readonly #mismatches = new Map<Scalar, { readonly field: Scalar; readonly error: KustardError }>();
+  /** Whole numbers that were copied into a field for fractions, which stays one. */
+  readonly inFloatFields = new Map<Scalar, Scalar>();
 
   get hasMismatches(): boolean {
     return this.#mismatches.size > 0;
@@ -51,7 +53,7 @@ export class FieldTypes {
 
   /** The value that gives a field its type. One of the wrong type has not changed that. */
   lastFitting(value: Scalar): Scalar {
-    return this.#mismatches.get(value)?.field ?? value;
+    return this.#mismatches.get(value)?.field ?? this.inFloatFields.get(value) ?? value;
   }
 
   /** A value that a step wrote, with the type that its field takes. A value that its author typed is left to `check`. */

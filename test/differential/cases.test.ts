@@ -307,6 +307,17 @@ describe('a replacement that creates or overwrites', () => {
     });
   });
 
+  test('makes the empty values of a map empty texts inside brackets', async () => {
+    const file = 'kind: Widget\nmetadata: {name: w}\nfrom:\n  none:\nblock:\n  k: v\nflow: {k: v}\n';
+    const { block, flow } = await copied(file, copy('from', 'block.a', 'flow.a'));
+    expect([block.a, flow.a]).toEqual([{ none: null }, { none: '' }]);
+  });
+
+  test('keeps a field for fractions through a whole number', async () => {
+    const file = [widget({ whole: 2, half: 0.5, share: 1.5 })];
+    expect((await copied(file, copy('whole', 'share'), copy('half', 'share'))).share).toBe(0.5);
+  });
+
   test('takes the item of a list to be in brackets', async () => {
     const list = { kind: 'WidgetList', items: [widget({ none: '' })] };
     expect((await copied([list], copy('none', 'a'))).a).toBe('');

@@ -79,6 +79,14 @@ test('gives all matches the old value of a source that is one of them, and warns
   expect([objects[0].spec, warnings]).toEqual([['a/a', 'b/a'], [expect.stringMatching(/^kept: .*own source/)]]);
 });
 
+test('copies a map into a new field of its own as it was, and warns', async () => {
+  const targets = [{ select: {}, fieldPaths: ['spec.inner'], options: { create: true } }];
+  const replacements = [{ source: { fieldPath: 'spec' }, targets }];
+  const { objects, warnings } = await apply([object('Thing', 't', { spec: { a: 'b' } })], { replacements });
+  expect(objects[0].spec).toEqual({ a: 'b', inner: { a: 'b' } });
+  expect(warnings).toEqual([expect.stringMatching(/^kept: .*copy it along/)]);
+});
+
 test('warns of the same when a replacement copies the annotations of a renamed object', async () => {
   const thing = object('Thing', 't', { metadata: { annotations: { a: 'b' } }, spec: {} });
   const targets = [{ select: {}, fieldPaths: ['spec'] }];

@@ -1,5 +1,6 @@
 import { KustardError } from '../../../diagnostics/error.js';
 import { showIdentity } from '../../../kubernetes/identity.js';
+import { treeInBrackets } from '../../../quirks/brackets.js';
 import type { Draft } from '../../../resource/draft.js';
 import { editMatches } from '../../../resource/paths/edit-matches.js';
 import { childAt, hintForPath, lookup, replaceAt } from '../../../resource/paths/lookup.js';
@@ -85,9 +86,10 @@ class FieldWrite {
       this.#keep("kustomize would give the matches after the replacement's own source its new value", []);
     this.#hasChangedSource ||= delimiter ? old === value : above.includes(value);
     if (old ? old.kind !== 'scalar' : value.kind !== 'scalar') {
-      return delimiter
-        ? this.#refuse('a delimiter needs text, not a map or a list')
-        : draft.admit(value, path.parts.length);
+      if (delimiter) return this.#refuse('a delimiter needs text, not a map or a list');
+      if (!old && above.includes(value))
+        this.#keep("kustomize would make this field in the replacement's own source first, and copy it along", []);
+      return draft.admit(treeInBrackets(value, above), path.parts.length);
     }
     if (value.kind !== 'scalar') this.#skip(`a ${value.kind} cannot replace a single value, which is emptied`);
     const source = value.kind === 'scalar' ? value : stringNode('', value);
