@@ -201,6 +201,6 @@ export function jsonAdds(count: number): Tree {
 /** The services, with a patch for each that selects by a set of labels. */
 export function selectedServices(objects: number): Tree {
   const patch = (name: string): string =>
-    `- target: {labelSelector: "app in (${name},other)"}\n  patch: "[{op: add, path: /spec/minReadySeconds, value: 5}]"\n`;
+    `- target: {labelSelector: "app in (${name},other)"}\n  patch: "- {op: add, path: /spec/minReadySeconds, value: 5}"\n`;
   return services(objects, '2.0', namesFor(objects).map(patch).join(''));
 }

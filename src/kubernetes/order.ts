@@ -26,6 +26,7 @@ export function gvkComparer({ first, last }: KindOrder): (a: Gvk, b: Gvk) => num
     ...last.map((kind, index) => [kind, index + 1] as const),
   ]);
   return (a, b) => {
+    if (sameGvk(a, b)) return 0;
     const byRank = (ranks.get(a.kind) ?? 0) - (ranks.get(b.kind) ?? 0);
     if (byRank !== 0) return byRank;
     // Kubernetes' own Namespace comes before a custom kind of that name.

@@ -5,6 +5,7 @@ import { tell } from './output.js';
 
 /** Warnings as a person reads them. */
 export function tellWarnings(notices: readonly string[], warnings: readonly Warning[] = []): void {
+  if (notices.length + warnings.length === 0) return;
   const ofBuild = warnings.map(({ place, message, hint }) => {
     const where = showPlace(place);
     return `${where && `${where}: `}warning: ${message}\n${hint ? `  ${hint}\n` : ''}`;

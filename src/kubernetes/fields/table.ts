@@ -12,7 +12,10 @@ export function gvk(text: string): Gvk {
 export function specs(kinds: string, ...paths: string[]): FieldSpec[] {
   return kinds
     .split(' ')
-    .flatMap((kind) => paths.map((path) => fieldSpec(gvk(kind), path.replace(/^\+/, ''), path[0] === '+')));
+    .map(gvk)
+    .flatMap((kind) =>
+      paths.map((path) => (path[0] === '+' ? fieldSpec(kind, path.slice(1), true) : fieldSpec(kind, path))),
+    );
 }
 
 /** Where each kind has its pod spec. */
@@ -30,7 +33,8 @@ export function podSpecPath(kind: string): string {
 export function podSpecs(kinds: string, ...paths: string[]): FieldSpec[] {
   return kinds
     .split(' ')
-    .flatMap((kind) => specs(kind, ...paths.map((path) => `${podSpecPath(gvk(kind).kind)}/${path}`)));
+    .map(gvk)
+    .flatMap((type) => paths.map((path) => fieldSpec(type, `${podSpecPath(type.kind)}/${path}`)));
 }
 
 export function inContainers(...paths: string[]): string[] {

@@ -3,6 +3,7 @@ import { type MapNode, textOf } from '../../yaml/tree.js';
 import type { NodePath } from '../../yaml/walk.js';
 import { kindNamedBy } from '../conventions.js';
 import type { FieldConfig } from '../fields/field-config.js';
+import { stepsOf } from '../fields/field-spec.js';
 import { fitsGvk, type Gvk, splitApiVersion } from '../identity.js';
 import { knownReferences } from './find.js';
 import type { Reference } from './reference.js';
@@ -17,7 +18,9 @@ function configuredTargets(doc: MapNode, path: NodePath, { nameReference }: Fiel
   return nameReference.filter(({ referrers }) =>
     referrers.some((field) => {
       if (!fitsGvk(type, field)) return false;
-      const spelt = field.steps.map(({ key }) => key).join('\n');
+      const spelt = stepsOf(field)
+        .map(({ key }) => key)
+        .join('\n');
       return keys === spelt || keys === `${spelt}\nname`;
     }),
   );
