@@ -25,8 +25,8 @@ export interface LoadedCli {
   readonly scripts: ReadonlyMap<string, Script>;
 }
 
-/** Loads the command from its folder. `onEngine` hears when the last large file, the engine's, has loaded. */
-export function loadCli(folder: string, loadPackage: NodeJS.Require, onEngine?: () => void): LoadedCli {
+/** Loads the command from its folder. */
+export function loadCli(folder: string, loadPackage: NodeJS.Require): LoadedCli {
   const scripts = new Map<string, Script>();
   const loaded = new Map<string, object>();
 
@@ -42,7 +42,6 @@ export function loadCli(folder: string, loadPackage: NodeJS.Require, onEngine?: 
     scripts.set(filename, script);
     const exports = {};
     script.runInThisContext()(exports, load, filename);
-    if (filename.endsWith('/engine.cjs')) onEngine?.();
     // The bundler exports getters, which would slow every call from one file into another.
     return { ...exports };
   }

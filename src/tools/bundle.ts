@@ -46,7 +46,7 @@ function partOf(id: string, graph: ChunkingContext): string | null {
   const [main, edit, engine] = ['main', 'edit/run', 'build/run'].map((file) =>
     importedBy(`src/cli/${file}.ts`, graph).has(id),
   );
-  if (main) return null;
+  if (main) return 'program';
   return edit && engine ? 'common' : edit ? 'edit' : engine ? 'engine' : null;
 }
 

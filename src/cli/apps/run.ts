@@ -8,6 +8,7 @@ import { hide } from '../../secrets/mask.js';
 import { writeDocuments } from '../../yaml/write.js';
 import { readSettings } from '../options/settings.js';
 import { withSignals } from '../session/host.js';
+import { tuneForShortRun } from '../session/tune.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
 import type { ApplicationFlags } from './flags.js';
@@ -19,6 +20,7 @@ interface AppsFlags extends ApplicationFlags {
 }
 
 export async function runApps(paths: readonly string[], command: Command): Promise<void> {
+  tuneForShortRun();
   const flags = { ...command.opts<AppsFlags>(), apps: paths };
   const settings = await readSettings(command);
   const { found, text, skipped } = await withSignals(settings, (options) =>

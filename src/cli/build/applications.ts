@@ -12,6 +12,7 @@ import { withWorkspace } from '../apps/select.js';
 import { tellSkipped } from '../apps/show.js';
 import { readSettings } from '../options/settings.js';
 import { withSignals } from '../session/host.js';
+import { tuneForShortRun } from '../session/tune.js';
 import { type Format, formatManifests } from '../terminal/manifests.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
@@ -24,6 +25,7 @@ interface Flags extends ApplicationFlags {
 
 /** `build --apps`. One broken Application fails it whole. Those that cannot be rendered offline are told of. */
 export async function buildApplications(command: Command): Promise<void> {
+  tuneForShortRun();
   const flags = command.opts<Flags>();
   if (command.args.length > 0)
     throw new KustardError(`${command.args[0]} is one path too many: write --apps before each`);

@@ -9,6 +9,7 @@ import { parseKubeVersion } from '../../kubernetes/api/versions.js';
 import { wantsApplications } from '../apps/flags.js';
 import { readSettings } from '../options/settings.js';
 import { withSignals } from '../session/host.js';
+import { tuneForShortRun } from '../session/tune.js';
 import { useColor } from '../terminal/color.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
@@ -24,6 +25,7 @@ const FORMATS: Record<CheckFlags['format'], (report: CheckReport, hasColor: bool
 };
 
 export async function runCheck(dirs: readonly string[], command: Command): Promise<void> {
+  tuneForShortRun();
   const flags = command.opts<CheckFlags>();
   if (wantsApplications(flags) && (dirs.length > 0 || flags.recursive)) {
     throw new KustardError('--apps and --app choose what is checked, so they take no folder and no --recursive');

@@ -10,6 +10,7 @@ import { type ApplicationFlags, wantsApplications } from '../apps/flags.js';
 import { readRepoFlag } from '../apps/select.js';
 import { readSettings } from '../options/settings.js';
 import { withSignals } from '../session/host.js';
+import { tuneForShortRun } from '../session/tune.js';
 import { type ColorChoice, useColor } from '../terminal/color.js';
 import { print, tell } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
@@ -24,6 +25,7 @@ interface DiffFlags
 }
 
 export async function runDiff(dirs: readonly string[], command: Command): Promise<void> {
+  tuneForShortRun();
   const flags = command.opts<DiffFlags>();
   const scope = scopeOf(dirs, flags);
   const settings = await readSettings(command);

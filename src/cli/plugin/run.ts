@@ -6,6 +6,7 @@ import type { BuildResult } from '../../engine/interfaces/request.js';
 import { diskTree } from '../../sources/trees/disk.js';
 import { readSettings, type Settings } from '../options/settings.js';
 import { pluginRoot, processVariables, refuseEnvFileOfRepository } from '../session/root.js';
+import { tunedWhenLarge } from '../session/tune.js';
 import { print } from '../terminal/output.js';
 import { tellWarnings } from '../terminal/warnings.js';
 
@@ -50,7 +51,8 @@ export async function runPluginCommand(name: PluginCommand, command: Command): P
   const root = pluginRoot(folder, processVariables());
   refuseEnvFileOfRepository(command.opts().envFile, root);
   const settings = await readSettings(command);
-  await COMMANDS[name]({ ...settings, files: diskTree(root), path: relative(root, folder) || '.' }, settings);
+  const files = tunedWhenLarge(diskTree(root));
+  await COMMANDS[name]({ ...settings, files, path: relative(root, folder) || '.' }, settings);
 }
 
 async function withSources<T>(

@@ -12,6 +12,7 @@ import { diskTree, wholeDisk, wholeDiskPath } from '../../sources/trees/disk.js'
 import type { Settings } from '../options/settings.js';
 import { withHost, withSignals } from './host.js';
 import { isInPlace, realPath } from './root.js';
+import { tunedWhenLarge } from './tune.js';
 
 export interface Target {
   readonly files: FileTree;
@@ -29,7 +30,7 @@ export async function openTarget(dir: string, host: OpenHost): Promise<Target> {
 
 export function localTarget(dir: string): Target {
   const cwd = process.cwd();
-  return { files: wholeDisk(cwd), path: wholeDiskPath(cwd, dir) };
+  return { files: tunedWhenLarge(wholeDisk(cwd)), path: wholeDiskPath(cwd, dir) };
 }
 
 /** The part of a request that variables and flags give. */
@@ -56,5 +57,5 @@ export function buildTarget(
 function inPlaceTarget(dir: string): Target {
   const root = process.cwd();
   if (root === '/') throw new KustardError("in kustomize's place, kustard builds only from a repository's root");
-  return { files: diskTree(root), path: relative(root, realPath(dir)) || '.' };
+  return { files: tunedWhenLarge(diskTree(root)), path: relative(root, realPath(dir)) || '.' };
 }

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { KustardError } from '../../diagnostics/error.js';
 import { fieldSpec } from '../../kubernetes/fields/field-spec.js';
 import { showIdentity } from '../../kubernetes/identity.js';
@@ -8,6 +7,7 @@ import type { ResourceSet } from '../../resource/resource-set.js';
 import { writeJson } from '../../yaml/json.js';
 import { type MapNode, mapNode, type Node, stringNode } from '../../yaml/tree.js';
 import type { BuildContext } from '../load/context.js';
+import { digest } from '../load/digest.js';
 import { linkedObjects, resolveLinks } from './links.js';
 
 /** What goes into the hash of each kind: the fields that always do, and one that does when it is a map. */
@@ -39,7 +39,7 @@ function hashedPart({ doc, id }: Resource): MapNode {
 function addHash(build: BuildContext, set: ResourceSet, resource: Resource): void {
   const part = resource.state.holdsLinks ? resolveLinks(hashedPart(resource), set) : hashedPart(resource);
   const json = writeJson(datesAsTimestamps(part), { sortKeys: true, goEscapes: true });
-  const suffix = hash('sha256', json)
+  const suffix = digest(json)
     .slice(0, 10)
     .replace(/[013ae]/g, (digit) => LETTERS[digit] as string);
   const { id, place } = resource;

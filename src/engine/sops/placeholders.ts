@@ -1,5 +1,5 @@
 /** What a review sees of an encrypted file: its keys, and for each value a stand-in that changes with the ciphertext. */
-import { createHash } from 'node:crypto';
+
 import type { Purpose } from '../../quirks/repeated-keys.js';
 import { writeJson } from '../../yaml/json.js';
 import {
@@ -15,6 +15,7 @@ import {
 import { writeDocuments } from '../../yaml/write.js';
 import type { EncryptedText } from '../interfaces/host.js';
 import type { BuildContext } from '../load/context.js';
+import { digest } from '../load/digest.js';
 import { OpenFile } from '../load/read-file.js';
 import { CIPHERTEXT, DOTENV_METADATA, INI_METADATA, isEncrypted, truthBehind } from './encrypted.js';
 import { withIdentity } from './stand-in-identity.js';
@@ -65,10 +66,6 @@ function placeholderText(file: OpenFile, { format, text }: EncryptedText): strin
   if (format === 'binary') return `encrypted=${placeholder(textOf(nodeAt(contentsOf(file)[0], 'data')))}`;
   const contents = format === 'ini' ? text.slice(0, text.search(INI_METADATA)) : text.replace(DOTENV_METADATA, '');
   return contents.replace(/^[#;].*\n/gm, '').replace(VALUES, placeholder);
-}
-
-function digest(ciphertext: string): string {
-  return createHash('sha256').update(ciphertext).digest('hex');
 }
 
 /** It is valid as base64 and as a label, so that it fits wherever the real value may stand. */

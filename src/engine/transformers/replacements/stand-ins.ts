@@ -1,4 +1,3 @@
-import { randomInt } from 'node:crypto';
 import { NOWHERE } from '../../../diagnostics/place.js';
 import { joinTexts } from '../../../resource/text.js';
 import { type NameLink, type Scalar, scalarNode, stringNode } from '../../../yaml/tree.js';
@@ -13,7 +12,7 @@ export class StandIns {
 
   constructor(texts: readonly string[]) {
     let attempt = 0;
-    while (texts.some((text) => text.includes(`link${attempt}x`))) attempt = randomInt(2 ** 40);
+    while (texts.some((text) => text.includes(`link${attempt}x`))) attempt = Math.floor(Math.random() * 2 ** 40);
     this.#word = `link${attempt}x`;
   }
 

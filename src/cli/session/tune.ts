@@ -1,3 +1,5 @@
+import type { FileTree } from '../../engine/interfaces/files.js';
+
 /** By V8's major version, which Node 20, 22 and 24 have. Another would complain of a flag that it does not know. */
 const OPTIMIZE_LATER: Readonly<Record<number, string>> = {
   11: '--interrupt-budget=200000 --no-turbo-inlining',
@@ -15,4 +17,24 @@ const COLLECT_LESS_OFTEN = '--semi-space-growth-factor=16';
 export function tuneForShortRun(): void {
   const flags = OPTIMIZE_LATER[Number.parseInt(process.versions.v8, 10)];
   if (flags) process.getBuiltinModule('node:v8').setFlagsFromString(`${flags} ${COLLECT_LESS_OFTEN}`);
+}
+
+/** About 200 objects. Below that, loading `node:v8` takes longer than its flags save. */
+const LARGE_BYTES = 64 * 1024;
+
+/** The same files, for a command that is mostly given small apps. It is tuned once it has read many bytes. */
+export function tunedWhenLarge(files: FileTree): FileTree {
+  let total = 0;
+  return {
+    find: (path) => files.find(path),
+    list: (path) => files.list(path),
+    show: (path) => files.show(path),
+    onDisk: () => files.onDisk(),
+    read(path) {
+      const bytes = files.read(path);
+      if (total < LARGE_BYTES && total + bytes.length >= LARGE_BYTES) tuneForShortRun();
+      total += bytes.length;
+      return bytes;
+    },
+  };
 }
