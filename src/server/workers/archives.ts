@@ -34,7 +34,8 @@ export class Archives {
     const batches = packed.batches.splice(0);
     const earlier = [...this.open].find((open) => open.checksum === checksum && open.archive.whole);
     if (!earlier) this.closeUnused();
-    const options = { limits: this.limits, memory: this.memory, scratch };
+    const packedBytes = file ? undefined : batches.reduce((sum, { length }) => sum + length, 0);
+    const options = { limits: this.limits, memory: this.memory, scratch, packedBytes };
     const open = earlier ?? { checksum, archive: await readArchive(bytesOf(batches, file, signal), options), users: 0 };
     batches.length = 0;
     this.open.add(open);

@@ -3,7 +3,7 @@ import { overLimit } from '../../settings/limits.js';
 import type { Limits } from '../../settings/table.js';
 import { ArchiveIndex } from './entries.js';
 import { ContentStore, type MemoryBudget } from './store.js';
-import { type Packed, walkTar } from './tar.js';
+import { type Packed, type TarVisitor, walkTar } from './tar.js';
 import { treeOf } from './tree.js';
 
 export interface ArchiveOptions {
@@ -11,6 +11,8 @@ export interface ArchiveOptions {
   readonly memory: MemoryBudget;
   /** A folder that is made if the memory does not suffice. The caller may remove it once the archive is read. */
   readonly scratch: string;
+  /** The archive's size, if it is known. */
+  readonly packedBytes?: number | undefined;
 }
 
 /** An archive that has been read. Nothing changes it, so any number of builds can use it. */
@@ -23,17 +25,19 @@ export interface Archive {
 }
 
 /** Reads a gzipped tar of a repository. `.git` is left out. */
-export async function readArchive(packed: Packed, { limits, memory, scratch }: ArchiveOptions): Promise<Archive> {
+export async function readArchive(packed: Packed, options: ArchiveOptions): Promise<Archive> {
+  const { limits, memory, scratch, packedBytes } = options;
   const store = new ContentStore(memory, scratch);
   const index = new ArchiveIndex(store, limits['max-entries']);
   const largest = limits['max-unpacked-size'];
+  const visitor: TarVisitor = {
+    expect(total) {
+      if (total > largest) throw overLimit('the archive unpacks to too much', 'max-unpacked-size', largest);
+    },
+    entry: (entry) => index.add(entry),
+  };
   try {
-    await walkTar(packed, {
-      expect(total) {
-        if (total > largest) throw overLimit('the archive unpacks to too much', 'max-unpacked-size', largest);
-      },
-      entry: (entry) => index.add(entry),
-    });
+    await walkTar(packed, visitor, packedBytes);
     index.endRun();
   } catch (error) {
     store.close();

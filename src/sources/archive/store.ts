@@ -9,7 +9,7 @@ export interface MemoryBudget {
   bytes: number;
 }
 
-const PAGE = 256 * 1024;
+const PAGE = 64 * 1024;
 
 /**
  * Keeps an archive's contents end to end, in pages: in memory while the budget lasts, and then in one file without a

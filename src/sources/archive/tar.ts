@@ -13,15 +13,17 @@ export interface TarVisitor {
 }
 
 const LARGEST_EXTENSION = 1024 * 1024;
-const INFLATE_STEP = 1024 * 1024;
+
+/** Large steps make a large archive quick. For each small one, their buffers would set off full garbage collections. */
+const inflateStep = (packedBytes: number): number => Math.min(16 * 1024 + 8 * packedBytes, 1024 * 1024);
 
 /**
  * Walks a gzipped tar. Argo CD sends the whole repository for every app, and on one of many small files the tar
  * package takes several times the CPU time of this. bench/archive.ts measures both.
  */
-export async function walkTar(packed: Packed, visitor: TarVisitor): Promise<void> {
+export async function walkTar(packed: Packed, visitor: TarVisitor, packedBytes = Infinity): Promise<void> {
   const reader = new TarReader(visitor);
-  const gunzip = createGunzip({ chunkSize: INFLATE_STEP });
+  const gunzip = createGunzip({ chunkSize: inflateStep(packedBytes) });
   let fail: (error: unknown) => void;
   const inflated = new Promise<void>((resolve, reject) => {
     fail = reject;
