@@ -5,12 +5,14 @@ import { createLog } from '../../argocd/log.js';
 import type { Environment } from '../../argocd/variables.js';
 import { Sidecar } from '../../server/server.js';
 import { readSettings } from '../options/settings.js';
+import { tuneForServing } from '../session/tune.js';
 
 const TOKEN_VARIABLE = 'KUSTARD_API_TOKEN';
 const SOCKET_FOLDER = '/home/argocd/cmp-server/plugins';
 const MESSAGE_LIMIT_MIB = 100;
 
 export async function runServe(command: Command): Promise<void> {
+  tuneForServing();
   const { env, operator, defaults, settings, notices } = await readSettings(command);
   // Nothing that starts from here on may inherit the token.
   delete process.env[TOKEN_VARIABLE];

@@ -1,6 +1,8 @@
 import type { FileTree } from '../../engine/interfaces/files.js';
 
-/** By V8's major version, which Node 20, 22 and 24 have. Another would complain of a flag that it does not know. */
+const V8 = Number.parseInt(process.versions.v8, 10);
+
+/** By V8's major version, which Node 20, 22 and 24 have. */
 const OPTIMIZE_LATER: Readonly<Record<number, string>> = {
   11: '--interrupt-budget=200000 --no-turbo-inlining',
   12: '--invocation-count-for-turbofan=30000',
@@ -15,8 +17,20 @@ const COLLECT_LESS_OFTEN = '--semi-space-growth-factor=16';
  * This has it do less. Bytecode that was saved under other flags is refused, so call it after loading.
  */
 export function tuneForShortRun(): void {
-  const flags = OPTIMIZE_LATER[Number.parseInt(process.versions.v8, 10)];
-  if (flags) process.getBuiltinModule('node:v8').setFlagsFromString(`${flags} ${COLLECT_LESS_OFTEN}`);
+  setFlags(`${OPTIMIZE_LATER[V8]} ${COLLECT_LESS_OFTEN}`);
+}
+
+/**
+ * When V8 has seen a build's objects outlive one collection, it puts their like straight into the old heap. In a server
+ * they all die with their request, and collecting them there can add half to a build's CPU time.
+ */
+export function tuneForServing(): void {
+  setFlags('--no-allocation-site-pretenuring');
+}
+
+/** Any other version would complain of a flag that it does not know. */
+function setFlags(flags: string): void {
+  if (V8 in OPTIMIZE_LATER) process.getBuiltinModule('node:v8').setFlagsFromString(flags);
 }
 
 /** About 200 objects. Below that, loading `node:v8` takes longer than its flags save. */
