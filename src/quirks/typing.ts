@@ -58,7 +58,7 @@ export function textOver(old: Scalar | undefined, value: Scalar, isUntyped: bool
   if (!old) return value.with({ type: 'string', style: 'plain', typing });
   if (old.type !== 'string' || old.text !== text || old.links)
     return old.with({ text, type: 'string', place: value, typing, links });
-  return isUntyped && old.typing === 'typed' ? old.with({ typing }) : old;
+  return old.typing === typing ? old : old.with({ typing });
 }
 
 /** A value with a type of its own in place of an old one. Quotes make a string of whatever is written over them. */

@@ -453,6 +453,15 @@ test("a generator's brackets are not its object's", async () => {
   expect(objects[0].data).toEqual({ a: 'b', made: null });
 });
 
+test('a label that is set to the text that it has becomes a string for later writes', async () => {
+  const { objects } = await layered(
+    [configMap({ data: { count: '80' } })],
+    { replacements: [give('web', 'metadata.labels.app', { create: true })] },
+    { commonLabels: { app: 'web' }, replacements: [replace({ fieldPath: 'data.count' }, {}, 'metadata.labels.app')] },
+  );
+  expect(objects[0].metadata.labels).toEqual({ app: '80' });
+});
+
 test('a text with a tab has quotes after a JSON patch', async () => {
   const fields = {
     patches: [patch('[{"op": "add", "path": "/spec/replicas", "value": "a\\tb"}]', {})],
