@@ -136,4 +136,15 @@ describe('a real object in an overlay', () => {
     const { warnings } = await overlaid({ namePrefix: 'b-' }, container);
     expect(warnings).toEqual([expect.stringContaining('refers to the local ConfigMap b-values')]);
   });
+
+  it('gets a warning when affixes keep a reference from both', async () => {
+    const { warnings } = await render({
+      './': { resources: ['base'], configMapGenerator: [{ name: 'values', literals: ['tag=real'] }] },
+      'base/': { resources: ['local', 'app.yaml'], namePrefix: 'b-' },
+      'base/app.yaml': [deployment('web', { envFrom: [{ configMapRef: { name: 'values' } }] })],
+      'base/local/': { resources: ['values.yaml'], nameSuffix: '-l' },
+      'base/local/values.yaml': [placeholder],
+    });
+    expect(warnings).toEqual([expect.stringContaining('does not follow ConfigMap values-')]);
+  });
 });

@@ -21,6 +21,7 @@ function endings(affixes: readonly string[]): string[] {
 /** The objects that one reference could mean, indexed by their affixes, for many overlays of one base. */
 export class Candidates {
   readonly #bySide = new Map<Side, { whole: Map<string, Resource[]>; ending: Map<string, Resource[]> }>();
+  #real: Candidates | undefined;
 
   constructor(
     private readonly set: ResourceSet,
@@ -37,6 +38,15 @@ export class Candidates {
     const real = alike.filter((member) => !member.isLocal);
     if (real.length === 0) return nearestCopies(alike, referrer.layer);
     return branchDecides(real) ? nearestCopies(real, referrer.layer) : real;
+  }
+
+  /** The same without the local objects. */
+  get real(): Candidates {
+    this.#real ??= new Candidates(
+      this.set,
+      this.members.filter((member) => !member.isLocal),
+    );
+    return this.#real;
   }
 
   /** Those that went through the same prefixes and suffixes as the referrer, or else the only one that may have. */

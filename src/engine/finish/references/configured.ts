@@ -83,11 +83,23 @@ function follow(referrer: Referrer, node: Node, { field, targets }: NameField, s
     };
     const found = earlierNames.find(question, resource);
     if (isAmbiguous(found, current.kind === 'map')) throw ambiguity(resource, written, found);
-    if (!found[0]) return current;
+    if (!found[0]) {
+      warnOfHiddenTarget(referrer, written, earlierNames.findReal(question, resource)[0]);
+      return current;
+    }
     const chosen = inOwnBranch(referrer, written, objects.realFor(found[0]));
     if (chosen.isLocal && !resource.isLocal) warnOfLocalTarget(referrer, written, chosen);
     return pointAt(referrer, current, chosen);
   }, node);
+}
+
+const SAME_AFFIXES = 'A real object stands in for a local one only if both get the same prefixes and suffixes.';
+
+/** Between a local object and a real one with other affixes, kustomize's rules choose neither. */
+function warnOfHiddenTarget({ build, resource }: Referrer, name: Scalar, real: Resource | undefined): void {
+  if (!real || resource.isLocal || real.id.name === name.text) return;
+  const message = `${showIdentity(resource.id)} does not follow ${showIdentity(real.id)}, because a local object had that name too`;
+  build.warn({ code: 'fault', message, place: name, hint: SAME_AFFIXES });
 }
 
 /** A local object with a prefix of its own may stand for one outside the build, so the reference stays with it. */
@@ -95,8 +107,7 @@ function warnOfLocalTarget({ build, objects, resource }: Referrer, name: Scalar,
   const real = objects.realNamesake(local, name.text);
   if (!real) return;
   const message = `${showIdentity(resource.id)} refers to the local ${showIdentity(local.id)}, which is not printed, and not to ${showIdentity(real.id)}`;
-  const hint = 'A real object stands in for a local one only if both get the same prefixes and suffixes.';
-  build.warn({ code: 'fault', message, place: name, hint });
+  build.warn({ code: 'fault', message, place: name, hint: SAME_AFFIXES });
 }
 
 /** kustomize looks only among objects that a step has touched, and so can pass over the right one. */

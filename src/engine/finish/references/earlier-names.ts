@@ -57,11 +57,19 @@ export class EarlierNames {
 
   /** The objects that fit best. More than one means that the reference is ambiguous. */
   find(question: Question, referrer: Resource): readonly Resource[] {
+    return this.#candidates(question)?.closestTo(referrer, areWrittenOnce) ?? [];
+  }
+
+  /** What would fit best if there were no local objects. */
+  findReal(question: Question, referrer: Resource): readonly Resource[] {
+    return this.#candidates(question)?.real.closestTo(referrer, areWrittenOnce) ?? [];
+  }
+
+  #candidates(question: Question): Candidates | undefined {
     const named = this.#byName.get(question.name);
-    if (!named) return [];
+    if (!named) return undefined;
     const gather = (): Candidates => new Candidates(this.set, this.#fitting(question, named));
-    const candidates = named.length <= FEW ? gather() : remembered(this.#answers, JSON.stringify(question), gather);
-    return candidates.closestTo(referrer, areWrittenOnce);
+    return named.length <= FEW ? gather() : remembered(this.#answers, JSON.stringify(question), gather);
   }
 
   #fitting(
