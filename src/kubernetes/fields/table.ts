@@ -33,8 +33,7 @@ export function podSpecPath(kind: string): string {
 export function podSpecs(kinds: string, ...paths: string[]): FieldSpec[] {
   return kinds
     .split(' ')
-    .map(gvk)
-    .flatMap((type) => paths.map((path) => fieldSpec(type, `${podSpecPath(type.kind)}/${path}`)));
+    .flatMap((kind) => specs(kind, ...paths.map((path) => `${podSpecPath(gvk(kind).kind)}/${path}`)));
 }
 
 export function inContainers(...paths: string[]): string[] {

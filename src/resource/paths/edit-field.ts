@@ -25,18 +25,6 @@ export function editFields(
   return edited;
 }
 
-/** Whether an edit that creates nothing would find nothing to change or to refuse. It allocates nothing. */
-export function lacksField(node: Node, steps: readonly PathStep[], depth = 0): boolean {
-  const key = steps[depth]?.key;
-  if (!key || key === '*' || node.kind === 'scalar') return false;
-  if (node.kind === 'map') {
-    const child = node.get(key);
-    return !child || lacksField(child, steps, depth + 1);
-  }
-  for (const item of node.items) if (!lacksField(item, steps, depth)) return false;
-  return true;
-}
-
 interface Walk {
   readonly spec: FieldSpec;
   readonly steps: readonly PathStep[];

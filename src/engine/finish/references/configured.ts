@@ -3,9 +3,9 @@
 import { groupBy } from '../../../collections/groups.js';
 import { KustardError } from '../../../diagnostics/error.js';
 import type { FieldConfig } from '../../../kubernetes/fields/field-config.js';
-import { type FieldSpec, type PathStep, stepsOf } from '../../../kubernetes/fields/field-spec.js';
+import type { FieldSpec } from '../../../kubernetes/fields/field-spec.js';
 import { CLUSTER, fitsGvk, type Gvk, showIdentity } from '../../../kubernetes/identity.js';
-import { editField, lacksField } from '../../../resource/paths/edit-field.js';
+import { editField } from '../../../resource/paths/edit-field.js';
 import type { Resource } from '../../../resource/resource.js';
 import { withoutLinks } from '../../../resource/text.js';
 import { isRepaired } from '../../../settings/repairs.js';
@@ -15,7 +15,6 @@ import { ambiguity, identityPart, isAmbiguous, type Referrer } from './referrer.
 /** A field of one kind of object, and the kinds whose names it may hold. */
 export interface NameField {
   readonly field: FieldSpec;
-  readonly steps: readonly PathStep[];
   readonly targets: readonly Gvk[];
 }
 
@@ -23,18 +22,16 @@ export function nameFields(type: Gvk, config: FieldConfig): NameField[] {
   const uses = config.nameReference.flatMap(({ referrers, group, version, kind }) =>
     referrers.filter((field) => fitsGvk(type, field)).map((field) => ({ field, target: { group, version, kind } })),
   );
-  return Array.from(groupBy(uses, ({ field }) => field.path).values(), (group) => {
-    const { field } = group[0] as (typeof uses)[number];
-    return { field, steps: stepsOf(field), targets: group.map(({ target }) => target) };
-  });
+  return Array.from(groupBy(uses, ({ field }) => field.path).values(), (group) => ({
+    field: (group[0] as (typeof uses)[number]).field,
+    targets: group.map(({ target }) => target),
+  }));
 }
 
 export function followConfigured(referrer: Referrer, fields: readonly NameField[]): void {
   const { draft, resource } = referrer;
   const namespaces = subjectNamespaces(resource);
   for (const field of fields) {
-    // A workload has dozens of these fields, and uses few.
-    if (lacksField(draft.doc, field.steps)) continue;
     const edit = (node: Node): Node => follow(referrer, node, field, namespaces);
     draft.doc = editField(draft.doc, field.field, false, (node) =>
       node?.kind === 'list' ? node.map(edit) : node && edit(node),
